@@ -128,7 +128,7 @@ env.Append(LIBS=["stdc++", "m"])
 if sanitizers:
     env.Append(CCFLAGS=[f"-fsanitize={sanitizers}"], LINKFLAGS=[f"-fsanitize={sanitizers}"])
 
-embedded = files("configs/rules/*.yaml", "configs/stats/*.yaml", "stats/report/assets/*.*")
+embedded = files("configs/rules/*.yaml", "configs/stats/*.yaml", "stats/view/assets/*.*")
 generated = env.Command(
     f"{out}/generated/embedded.c", embedded, env.Action(write_embedded, "embed $TARGET")
 )

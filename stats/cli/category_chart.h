@@ -1,8 +1,8 @@
 /* The chart of `profile -g`: a stack of categories for each job, with repeats averaged. */
 #pragma once
 
-#include "stats/report/chart.h"
 #include "stats/sweep/run.h"
+#include "stats/view/chart/chart.h"
 
 typedef struct SpCategoryChart SpCategoryChart;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/cli/flags.h"
-#include "stats/report/chart.h"
+#include "stats/view/chart/chart.h"
 
 typedef struct {
     const char *title;

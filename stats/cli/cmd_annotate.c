@@ -1,10 +1,10 @@
 /* stats-profile annotate: costs beside source lines. */
-#include "stats/analyze/annotate.h"
 #include "stats/cli/command.h"
 #include "stats/cli/merged_profile.h"
 #include "stats/cli/output_flags.h"
-#include "stats/read/sources.h"
-#include "stats/report/annotation_tables.h"
+#include "stats/format/sources.h"
+#include "stats/profile/annotate.h"
+#include "stats/view/table/annotation_tables.h"
 #include "util/text.h"
 
 #define DEFAULT_HOTTEST 10

@@ -1,8 +1,8 @@
 /* stats-profile check: a comparison as a gate for CI, and the baselines that it keeps. */
 #include "stats/cli/command.h"
 #include "stats/cli/compare_output.h"
-#include "stats/report/change_text.h"
-#include "stats/report/comparison_write.h"
+#include "stats/view/table/change_text.h"
+#include "stats/view/table/comparison_write.h"
 
 #define MAX_LOGGED_FINDINGS 20
 

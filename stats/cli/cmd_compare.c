@@ -3,7 +3,7 @@
 #include "stats/cli/command.h"
 #include "stats/cli/compare_drawings.h"
 #include "stats/cli/compare_output.h"
-#include "stats/report/comparison_chart.h"
+#include "stats/view/chart/comparison_chart.h"
 
 typedef struct {
     SpRunFlags runs;

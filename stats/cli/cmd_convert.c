@@ -4,7 +4,7 @@
 #include "stats/cli/command.h"
 #include "stats/cli/merged_profile.h"
 #include "stats/cli/output_flags.h"
-#include "stats/report/profile_writer.h"
+#include "stats/format/profile_writer.h"
 #include "util/output.h"
 
 #define FORMATS "callgrind|pstats|pprof|folded|speedscope|dat|dot"

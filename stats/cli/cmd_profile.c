@@ -2,8 +2,8 @@
 #include "stats/cli/command.h"
 #include "stats/cli/profile_printer.h"
 #include "stats/cli/profile_writers.h"
-#include "stats/report/dot.h"
-#include "stats/report/flame.h"
+#include "stats/view/flame/flame.h"
+#include "stats/view/graph/dot.h"
 #include "util/path.h"
 
 typedef struct {

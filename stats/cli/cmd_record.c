@@ -6,9 +6,9 @@
 #include "stats/cli/command.h"
 #include "stats/cli/profile_options.h"
 #include "stats/cli/record_launch.h"
-#include "stats/read/demangle.h"
-#include "stats/read/recording.h"
-#include "stats/report/dat_writer.h"
+#include "stats/format/dat/writer.h"
+#include "stats/format/elf/demangle.h"
+#include "stats/format/recording/reader.h"
 #include "util/output.h"
 
 #define MAX_BIAS_NS 1e15

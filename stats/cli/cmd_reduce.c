@@ -2,7 +2,7 @@
 #include "stats/cli/command.h"
 #include "stats/cli/profile_writers.h"
 #include "stats/cli/reduce_cluster.h"
-#include "stats/read/stamp.h"
+#include "stats/format/stamp.h"
 
 static bool chooses_runs(const SpJobQuery *query)
 {

@@ -1,5 +1,4 @@
 /* stats-profile stats: a table of the statistics of many runs. */
-#include "stats/analyze/grid_pivot.h"
 #include "stats/cli/command.h"
 #include "stats/cli/output_flags.h"
 #include "stats/cli/run_flags.h"
@@ -7,8 +6,9 @@
 #include "stats/cli/stats_plot.h"
 #include "stats/cli/stats_shape.h"
 #include "stats/cli/stats_survey.h"
-#include "stats/report/grid_table.h"
+#include "stats/measure/grid_pivot.h"
 #include "stats/sweep/grid_of_runs.h"
+#include "stats/view/table/grid_table.h"
 
 #define VARYING_ROWS_AS_TEXT 30
 

@@ -1,10 +1,10 @@
 /* stats-profile timings: where the time went in a log of `name: 12.3ms` lines. */
-#include "stats/analyze/timing_summary.h"
 #include "stats/cli/command.h"
 #include "stats/cli/output_flags.h"
-#include "stats/read/timings.h"
-#include "stats/report/timing_page.h"
-#include "stats/report/timing_tables.h"
+#include "stats/format/timings/reader.h"
+#include "stats/profile/timing_summary.h"
+#include "stats/view/page/timing_page.h"
+#include "stats/view/table/timing_tables.h"
 #include "util/path.h"
 
 #define DEFAULT_QUANTILE 0.95

@@ -1,11 +1,11 @@
 #include "stats/cli/compare_drawings.h"
 
-#include "stats/model/merge.h"
-#include "stats/model/plain_name.h"
-#include "stats/report/change_dot.h"
-#include "stats/report/dot.h"
-#include "stats/report/flame.h"
-#include "stats/report/profile_dot.h"
+#include "stats/profile/merge.h"
+#include "stats/profile/plain_name.h"
+#include "stats/view/flame/flame.h"
+#include "stats/view/graph/change_dot.h"
+#include "stats/view/graph/dot.h"
+#include "stats/view/graph/profile_dot.h"
 #include "util/output.h"
 #include "util/path.h"
 

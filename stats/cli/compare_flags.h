@@ -2,8 +2,8 @@
  * something to it; all of them fill in one SpCompareFlags. */
 #pragma once
 
-#include "stats/analyze/checks.h"
 #include "stats/cli/profile_flags.h"
+#include "stats/compare/checks.h"
 
 typedef struct {
     char **stats;

@@ -1,7 +1,7 @@
 #include "stats/cli/compare_output.h"
 
-#include "stats/report/cause_tables.h"
-#include "stats/report/comparison_write.h"
+#include "stats/view/table/cause_tables.h"
+#include "stats/view/table/comparison_write.h"
 #include "util/output.h"
 #include "util/path.h"
 

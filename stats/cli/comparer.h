@@ -4,11 +4,11 @@
  *     if (comparer && sp_comparer_run(comparer, error))
  *         sp_comparer_explain(comparer, 0);   // and then show comparer->result
  *
- * stats/report/comparison_tables.h makes tables of the result. */
+ * stats/view/table/comparison_tables.h makes tables of the result. */
 #pragma once
 
 #include "stats/cli/compare_flags.h"
-#include "stats/model/comparison.h"
+#include "stats/compare/comparison.h"
 #include "stats/sweep/baseline.h"
 
 typedef enum {

@@ -1,8 +1,8 @@
 /* Reads the runs of a comparison, and judges, explains or saves them. */
-#include "stats/analyze/causes.h"
-#include "stats/analyze/compare.h"
-#include "stats/analyze/pair_runs.h"
 #include "stats/cli/comparer.h"
+#include "stats/compare/causes.h"
+#include "stats/compare/compare.h"
+#include "stats/compare/pair_runs.h"
 #include "stats/sweep/measure_run.h"
 
 typedef struct {

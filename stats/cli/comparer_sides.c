@@ -4,7 +4,7 @@
 
 #include "jobs/filter.h"
 #include "jobs/pattern.h"
-#include "stats/analyze/pairing.h"
+#include "stats/compare/pairing.h"
 #include "util/path.h"
 
 static bool is_job_file(const char *path)

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "stats/analyze/summary.h"
 #include "stats/cli/plot_places.h"
 #include "stats/cli/plot_words.h"
+#include "stats/measure/summary.h"
 
 #define MOST_BARS 100000
 #define MOST_LINE_POINTS 5000000

@@ -1,6 +1,6 @@
 #include "stats/cli/jobs_audit.h"
 
-#include "stats/analyze/audit.h"
+#include "stats/measure/audit.h"
 #include "util/text.h"
 
 #define VALUES_WIDTH 100

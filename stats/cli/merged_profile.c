@@ -1,6 +1,6 @@
 #include "stats/cli/merged_profile.h"
 
-#include "stats/model/merge.h"
+#include "stats/profile/merge.h"
 
 /* Merging copies the sum so far, so it waits until this many parts are at hand. */
 #define PARTS_PER_MERGE 16

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/cli/flags.h"
-#include "stats/report/table_write.h"
+#include "stats/view/table/table_write.h"
 
 typedef struct {
     const char *format;

@@ -1,6 +1,6 @@
 #include "stats/cli/plot_axes.h"
 
-#include "stats/report/palette.h"
+#include "stats/view/palette.h"
 
 /* An axis becomes the series unasked only if this much of the bars then exist. */
 #define LEAST_FILLED 0.7

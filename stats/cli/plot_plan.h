@@ -2,8 +2,8 @@
  * stand for, and whether the stats can share a value axis. */
 #pragma once
 
-#include "stats/model/stat_grid.h"
-#include "stats/report/chart.h"
+#include "stats/measure/stat_grid.h"
+#include "stats/view/chart/chart.h"
 
 /* One more axis, whose values are the grid's columns. */
 enum {

@@ -1,7 +1,7 @@
 #include "stats/cli/plot_words.h"
 
 #include "stats/cli/job_labels.h"
-#include "stats/report/stat_titles.h"
+#include "stats/view/chart/stat_titles.h"
 
 /* More stats than this are named only in the legend. */
 #define MOST_NAMES_IN_TITLE 3

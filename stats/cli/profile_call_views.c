@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "stats/cli/profile_views.h"
-#include "stats/model/subtree.h"
+#include "stats/profile/subtree.h"
 
 #define TREE_THRESHOLD_AS_TEXT 0.5
 #define MAX_INDENTED_DEPTH 40

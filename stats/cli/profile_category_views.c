@@ -1,6 +1,6 @@
 /* The views of `profile` that show categories, and the plain layout. */
 #include "stats/cli/profile_views.h"
-#include "stats/report/profile_text.h"
+#include "stats/view/table/profile_text.h"
 
 #define EXPLAINED_SYMBOLS_AS_TEXT 10
 

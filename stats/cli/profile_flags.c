@@ -1,7 +1,7 @@
 #include "stats/cli/profile_flags.h"
 
 #include "jobs/cpus.h"
-#include "stats/read/read.h"
+#include "stats/format/read.h"
 #include "util/text.h"
 
 #define AT(field) offsetof(SpProfileFlags, field)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "stats/cli/profile_views.h"
-#include "stats/report/profile_text.h"
+#include "stats/view/table/profile_text.h"
 #include "util/output.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 /* What the views share, and the table of functions. */
 #include "stats/cli/profile_views.h"
 
-#include "stats/report/profile_text.h"
+#include "stats/view/table/profile_text.h"
 
 void sp_start_profile_row(SpTable *table, const SpProfileItem *item)
 {

@@ -1,9 +1,9 @@
 #include "stats/cli/profile_writers.h"
 
 #include "stats/cli/profile_views.h"
-#include "stats/report/dot.h"
-#include "stats/report/flame.h"
-#include "stats/report/profile_dot.h"
+#include "stats/view/flame/flame.h"
+#include "stats/view/graph/dot.h"
+#include "stats/view/graph/profile_dot.h"
 #include "util/escape.h"
 #include "util/output.h"
 #include "util/path.h"

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "stats/read/stamp.h"
-#include "stats/report/dat_writer.h"
+#include "stats/format/dat/writer.h"
+#include "stats/format/stamp.h"
 #include "stats/sweep/reduce_read.h"
 #include "stats/sweep/reduced_files.h"
 #include "util/output.h"

@@ -1,9 +1,9 @@
 /* The report's causes: for each job that changed most, what differs from its base. */
 #include "stats/cli/report_sections.h"
-#include "stats/model/merge.h"
-#include "stats/model/plain_name.h"
-#include "stats/report/cause_tables.h"
-#include "stats/report/change_text.h"
+#include "stats/profile/merge.h"
+#include "stats/profile/plain_name.h"
+#include "stats/view/table/cause_tables.h"
+#include "stats/view/table/change_text.h"
 
 #define MOST_ROWS 50
 

@@ -1,6 +1,6 @@
 #include "stats/cli/report_digest.h"
 
-#include "stats/model/merge.h"
+#include "stats/profile/merge.h"
 #include "stats/sweep/profile_request.h"
 
 /* Each of these is shared out among the jobs. */

@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
-#include "stats/report/flame.h"
 #include "stats/sweep/run.h"
+#include "stats/view/flame/flame.h"
 
 typedef struct {
     /* Of the run's chosen CPUs. It keeps its `profile` only for drawing changes, and only if that

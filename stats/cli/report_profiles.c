@@ -1,6 +1,6 @@
 /* Each job's flame graph and functions, in the report. */
 #include "stats/cli/report_sections.h"
-#include "stats/report/profile_text.h"
+#include "stats/view/table/profile_text.h"
 #include "util/text.h"
 
 #define LONGEST_SYMBOL 200

@@ -1,7 +1,7 @@
 #include "stats/cli/report_read.h"
 
-#include "stats/analyze/check_scope.h"
-#include "stats/analyze/stat_query.h"
+#include "stats/compare/check_scope.h"
+#include "stats/measure/stat_query.h"
 
 #define EXPLAINED_JOBS 24
 #define DEFAULT_HEADLINE "ipc"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stats/cli/report_read.h"
-#include "stats/report/html.h"
+#include "stats/view/page/html.h"
 
 void sp_report_add_overview(SpPage *page, const SpReport *report);
 void sp_report_add_verdicts(SpPage *page, const SpReport *report);

@@ -1,12 +1,12 @@
 /* The report's statistics: a chart of each, and their table. */
 #include <math.h>
 
-#include "stats/analyze/grid_groups.h"
 #include "stats/cli/grid_chart.h"
 #include "stats/cli/report_sections.h"
-#include "stats/report/grid_table.h"
-#include "stats/report/stat_titles.h"
+#include "stats/measure/grid_groups.h"
 #include "stats/sweep/grid_of_runs.h"
+#include "stats/view/chart/stat_titles.h"
+#include "stats/view/table/grid_table.h"
 
 #define MOST_CHARTS 12
 #define MOST_GALLERY_JOBS 8

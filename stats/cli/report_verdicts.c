@@ -2,10 +2,10 @@
 #include <math.h>
 
 #include "stats/cli/report_sections.h"
-#include "stats/report/comparison_chart.h"
-#include "stats/report/comparison_tables.h"
-#include "stats/report/comparison_write.h"
-#include "stats/report/overlap_table.h"
+#include "stats/view/chart/comparison_chart.h"
+#include "stats/view/table/comparison_tables.h"
+#include "stats/view/table/comparison_write.h"
+#include "stats/view/table/overlap_table.h"
 
 #define MOST_ROWS 6000
 #define MOST_REASONS 100

@@ -1,6 +1,6 @@
 #include "stats/cli/stats_explain.h"
 
-#include "stats/analyze/stat_query.h"
+#include "stats/measure/stat_query.h"
 #include "stats/sweep/run.h"
 
 typedef struct {

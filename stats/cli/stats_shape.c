@@ -1,9 +1,9 @@
 #include "stats/cli/stats_shape.h"
 
-#include "stats/analyze/grid_groups.h"
-#include "stats/analyze/grid_normalize.h"
-#include "stats/analyze/summary.h"
-#include "stats/read/job_weights.h"
+#include "stats/format/simpoint/job_weights.h"
+#include "stats/measure/grid_groups.h"
+#include "stats/measure/grid_normalize.h"
+#include "stats/measure/summary.h"
 #include "util/text.h"
 
 #define AT(field) offsetof(SpShapeFlags, field)

@@ -1,8 +1,8 @@
 /* The flags that reshape the rows of `stats`: repeats or weights, then normalise, then group. */
 #pragma once
 
-#include "stats/analyze/grid_weigh.h"
 #include "stats/cli/flags.h"
+#include "stats/measure/grid_weigh.h"
 
 typedef struct {
     bool each_repeat;

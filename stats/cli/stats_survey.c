@@ -1,7 +1,7 @@
 #include "stats/cli/stats_survey.h"
 
-#include "stats/analyze/stat_glob.h"
-#include "stats/analyze/stat_survey.h"
+#include "stats/measure/stat_glob.h"
+#include "stats/measure/stat_survey.h"
 
 static void survey_row(const SpStatRow *row, void *survey)
 {

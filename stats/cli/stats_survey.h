@@ -1,8 +1,8 @@
 /* stats --list and --varying: tables with a row for each stat. */
 #pragma once
 
-#include "stats/report/table.h"
 #include "stats/sweep/sweep.h"
+#include "stats/view/table/table.h"
 
 typedef struct {
     SpSweep sweep; /* that asks for nothing yet */

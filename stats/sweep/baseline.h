@@ -2,8 +2,8 @@
  * docs/regressions.md describes the format. */
 #pragma once
 
-#include "stats/analyze/rules.h"
-#include "stats/model/measures.h"
+#include "stats/measure/measures.h"
+#include "stats/profile/rules.h"
 #include "stats/sweep/stats_request.h"
 #include "util/input.h"
 

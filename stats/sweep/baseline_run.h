@@ -3,7 +3,7 @@
 
 #include <json-c/json.h>
 
-#include "stats/model/measures.h"
+#include "stats/measure/measures.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 

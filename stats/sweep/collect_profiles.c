@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "jobs/cpus.h"
-#include "stats/model/subtree.h"
-#include "stats/read/read.h"
+#include "stats/format/read.h"
+#include "stats/profile/subtree.h"
 #include "stats/sweep/profile_files.h"
 #include "util/path.h"
 #include "util/text.h"

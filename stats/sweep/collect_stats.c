@@ -1,6 +1,6 @@
 #include "stats/sweep/collect_stats.h"
 
-#include "stats/analyze/stat_evaluate.h"
+#include "stats/measure/stat_evaluate.h"
 
 #define MAX_LISTED_LABELS 8
 

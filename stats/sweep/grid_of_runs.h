@@ -1,7 +1,7 @@
 /* From the runs of a sweep to a grid with a row for each job, or for each of its dumps. */
 #pragma once
 
-#include "stats/model/stat_grid.h"
+#include "stats/measure/stat_grid.h"
 #include "stats/sweep/stats_request.h"
 
 /* `runs` (of SpRun) were read for `request`; the grid borrows from both. Default columns that no

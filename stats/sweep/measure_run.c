@@ -1,6 +1,6 @@
 #include "stats/sweep/measure_run.h"
 
-#include "stats/model/plain_name.h"
+#include "stats/profile/plain_name.h"
 
 static char *describe_problem(const SpRun *run, SpRunStatus status)
 {

@@ -1,7 +1,7 @@
 /* Reduces a run that the sweep has read to its measures, so that the run itself can go. */
 #pragma once
 
-#include "stats/model/measures.h"
+#include "stats/measure/measures.h"
 #include "stats/sweep/sweep.h"
 
 /* Records whatever `sweep` asked of `run`, and leaves what an earlier sweep recorded. */

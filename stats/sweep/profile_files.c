@@ -1,7 +1,7 @@
 #include "stats/sweep/profile_files.h"
 
-#include "stats/read/dat_extended.h"
-#include "stats/read/stamp.h"
+#include "stats/format/dat/extended.h"
+#include "stats/format/stamp.h"
 #include "stats/sweep/reduced_files.h"
 #include "util/path.h"
 

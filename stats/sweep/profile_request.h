@@ -1,9 +1,9 @@
 /* What a command wants of each run's profiles. */
 #pragma once
 
-#include "stats/analyze/filter.h"
-#include "stats/model/function_list.h"
-#include "stats/read/format.h"
+#include "stats/format/format.h"
+#include "stats/profile/filter.h"
+#include "stats/profile/function_list.h"
 
 /* The name of the sum of a run's CPUs. */
 #define SP_MERGED_CPU "all"

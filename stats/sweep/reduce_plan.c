@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
-#include "stats/read/stamp.h"
+#include "stats/format/stamp.h"
 #include "util/path.h"
 
 /* A compressed trace takes about as long as a plain one of this many times its size. */

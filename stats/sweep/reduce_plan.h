@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/job.h"
-#include "stats/read/format.h"
+#include "stats/format/format.h"
 #include "stats/sweep/reduced_files.h"
 
 typedef struct {

@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "jobs/run_files.h"
-#include "stats/read/elf_symbols.h"
-#include "stats/read/read.h"
-#include "stats/read/stamp.h"
+#include "stats/format/elf/symbols.h"
+#include "stats/format/read.h"
+#include "stats/format/stamp.h"
 #include "util/path.h"
 
 #define DRAIN_SIZE (1024 * 1024)

@@ -1,8 +1,8 @@
 /* Reads a run's traces for `reduce`, and records how. */
 #pragma once
 
-#include "stats/model/origin.h"
-#include "stats/read/format.h"
+#include "stats/format/format.h"
+#include "stats/profile/origin.h"
 
 /* Adds a profile for each CPU to `profiles`, with names as they are stored. What is said about the
  * traces goes to `notes`, and is kept in the origin too. */

@@ -1,8 +1,8 @@
 #include "stats/sweep/reduced_files.h"
 
-#include "stats/model/dat_layout.h"
-#include "stats/read/dat_extended.h"
-#include "stats/read/stamp.h"
+#include "stats/format/dat/extended.h"
+#include "stats/format/dat/layout.h"
+#include "stats/format/stamp.h"
 #include "util/path.h"
 
 /* A crash can leave a file that ends before it says who wrote it. There is nothing in it to lose.

@@ -1,7 +1,7 @@
 /* Judges whether the files that `reduce` wrote still stand for their traces. */
 #pragma once
 
-#include "stats/model/origin.h"
+#include "stats/profile/origin.h"
 
 typedef struct {
     char *path;

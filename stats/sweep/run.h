@@ -3,10 +3,10 @@
 
 #include "jobs/config_ini.h"
 #include "jobs/job.h"
-#include "stats/analyze/categories.h"
-#include "stats/model/function_list.h"
-#include "stats/model/run_status.h"
-#include "stats/model/stat_row.h"
+#include "stats/measure/run_status.h"
+#include "stats/measure/stat_row.h"
+#include "stats/profile/categories.h"
+#include "stats/profile/function_list.h"
 #include "util/notes.h"
 
 /* One CPU's profile, reduced to what was asked for. */

@@ -1,7 +1,7 @@
 #include "stats/sweep/stats_request.h"
 
-#include "stats/analyze/stat_evaluate.h"
-#include "stats/read/stats_file.h"
+#include "stats/format/stats_txt/reader.h"
+#include "stats/measure/stat_evaluate.h"
 
 static bool parse_dump(SpDumpChoice *choice, const char *text, GError **error)
 {

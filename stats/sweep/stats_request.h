@@ -8,7 +8,7 @@
 #pragma once
 
 #include "jobs/job.h"
-#include "stats/model/stat_row.h"
+#include "stats/measure/stat_row.h"
 #include "util/notes.h"
 
 typedef enum {

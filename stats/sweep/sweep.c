@@ -1,6 +1,6 @@
 #include "stats/sweep/sweep.h"
 
-#include "stats/model/measures.h"
+#include "stats/measure/measures.h"
 #include "stats/sweep/collect_profiles.h"
 #include "stats/sweep/collect_stats.h"
 #include "util/pool.h"

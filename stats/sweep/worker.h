@@ -2,8 +2,8 @@
 #pragma once
 
 #include "jobs/run_files.h"
-#include "stats/analyze/categories.h"
-#include "stats/read/stats_file.h"
+#include "stats/format/stats_txt/reader.h"
+#include "stats/profile/categories.h"
 #include "util/progress.h"
 
 typedef struct {

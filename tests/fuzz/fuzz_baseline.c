@@ -1,7 +1,7 @@
 /* A saved baseline, compared with itself in every measure. */
-#include "stats/analyze/causes.h"
-#include "stats/analyze/compare.h"
-#include "stats/analyze/pairing.h"
+#include "stats/compare/causes.h"
+#include "stats/compare/compare.h"
+#include "stats/compare/pairing.h"
 #include "stats/sweep/baseline.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* A file of checks, and a limit as a flag gives it. */
-#include "stats/analyze/check_scope.h"
+#include "stats/compare/check_scope.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,9 +1,9 @@
 /* The reader of the format that SP_FUZZ_FORMAT names, and then every writer on what it read. */
 #include <stdlib.h>
 
-#include "stats/model/function_list.h"
-#include "stats/read/read.h"
-#include "stats/report/profile_writer.h"
+#include "stats/format/profile_writer.h"
+#include "stats/format/read.h"
+#include "stats/profile/function_list.h"
 #include "tests/fuzz/fuzz.h"
 
 static void write_every_way(const SpProfile *profile)

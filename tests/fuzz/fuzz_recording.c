@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "stats/model/function_list.h"
-#include "stats/read/recording.h"
+#include "stats/format/recording/reader.h"
+#include "stats/profile/function_list.h"
 #include "stats/record/layout.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/output.h"

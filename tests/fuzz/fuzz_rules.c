@@ -1,5 +1,5 @@
 /* YAML, and the rules in it. */
-#include "stats/analyze/rules.h"
+#include "stats/profile/rules.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 /* stats.txt, with the names and the ready formulas that are matched against it. */
-#include "stats/analyze/stat_evaluate.h"
-#include "stats/read/stats_file.h"
+#include "stats/format/stats_txt/reader.h"
+#include "stats/measure/stat_evaluate.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The CSV file of --weights. */
-#include "stats/read/job_weights.h"
+#include "stats/format/simpoint/job_weights.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

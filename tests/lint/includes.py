@@ -5,17 +5,20 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-BASE = {"util", "jobs", "stats/model"}
+BASE = {"util", "jobs", "stats/profile", "stats/measure"}
+READING = {"stats/format", "stats/trace"}
 MAY_INCLUDE: dict[str, set[str]] = {
     "util": set(),
     "jobs": {"util"},
     "stats/record": set(),
-    "stats/model": {"util", "jobs"},
-    "stats/read": {"util", "stats/model"},
-    "stats/analyze": BASE,
-    "stats/report": BASE,
-    "stats/sweep": BASE | {"stats/read", "stats/analyze"},
-    "stats/cli": BASE | {"stats/read", "stats/analyze", "stats/sweep", "stats/report"},
+    "stats/profile": {"util"},
+    "stats/measure": {"util", "jobs", "stats/profile"},
+    "stats/format": {"util", "stats/profile", "stats/measure"},
+    "stats/trace": {"util", "stats/profile", "stats/format"},
+    "stats/compare": BASE,
+    "stats/sweep": BASE | READING | {"stats/compare"},
+    "stats/view": BASE | {"stats/format", "stats/compare"},
+    "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/view"},
 }
 
 # Headers that only describe a file format, which its reader and its writer must agree on.

@@ -26,9 +26,9 @@ mypy --strict --cache-dir build/mypy --ignore-missing-imports SConstruct tests/b
 
 echo "lint: JavaScript"
 tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable \
-    stats/report/assets/*.js
+    stats/view/assets/*.js
 NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc -c tests/lint/eslintrc.json \
-    stats/report/assets
+    stats/view/assets
 
 echo "lint: shell"
 sources '*.sh' | xargs shellcheck -x dev .ci/run

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stats/report/chart/fit.h"
+#include "stats/view/chart/fit.h"
 #include "tests/unit/support.h"
 
 /* Of a font's size, around the baseline. */

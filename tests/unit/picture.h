@@ -1,7 +1,7 @@
 /* Reads a chart's SVG back as shapes, so that tests can measure it. */
 #pragma once
 
-#include "stats/report/chart.h"
+#include "stats/view/chart/chart.h"
 
 typedef struct {
     char *element;

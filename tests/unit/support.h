@@ -3,7 +3,7 @@
 
 #include <check.h>
 
-#include "stats/read/read.h"
+#include "stats/format/read.h"
 
 #define SUITE(name) Suite *sp_##name##_suite(void);
 #include "suites.inc"

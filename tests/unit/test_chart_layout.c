@@ -1,8 +1,8 @@
 /* Whatever the data and the size, no label is cut off or overlaps another. */
 #include <math.h>
 
-#include "stats/report/chart/fit.h"
-#include "stats/report/chart/scale.h"
+#include "stats/view/chart/fit.h"
+#include "stats/view/chart/scale.h"
 #include "tests/unit/picture.h"
 #include "tests/unit/support.h"
 

@@ -1,5 +1,5 @@
-#include "stats/read/dat_extended.h"
-#include "stats/report/dat_writer.h"
+#include "stats/format/dat/extended.h"
+#include "stats/format/dat/writer.h"
 #include "tests/unit/support.h"
 
 #define VERSION_1 "tests/data/dat/version-1.dat"

@@ -1,5 +1,5 @@
 /* No scanner, block size, cache size or number of threads may change what a trace reads as. */
-#include "stats/read/exec/exec.h"
+#include "stats/trace/exec.h"
 #include "tests/unit/support.h"
 
 #define SAMPLE_SIZE 150000

@@ -1,4 +1,4 @@
-#include "stats/report/flame_data.h"
+#include "stats/view/flame/flame_data.h"
 #include "tests/unit/support.h"
 
 static SpFlame *flame_of(const SpFlameOptions *options)

@@ -2,7 +2,7 @@
  * Fernandes (2009) at full severity. Distances are CIE76, where about 2 is just noticeable. */
 #include <math.h>
 
-#include "stats/report/palette.h"
+#include "stats/view/palette.h"
 #include "tests/unit/support.h"
 
 typedef double Matrix[3][3];

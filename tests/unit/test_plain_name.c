@@ -1,4 +1,4 @@
-#include "stats/model/plain_name.h"
+#include "stats/profile/plain_name.h"
 #include "tests/unit/support.h"
 
 START_TEST(spellings_of_one_function_agree)

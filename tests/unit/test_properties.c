@@ -1,6 +1,6 @@
 /* What must hold for any profile, tried on seeded random trees. */
-#include "stats/analyze/filter.h"
-#include "stats/model/subtree.h"
+#include "stats/profile/filter.h"
+#include "stats/profile/subtree.h"
 #include "tests/unit/support.h"
 
 #define N_TREES 200

@@ -1,7 +1,7 @@
 /* The expected values are SciPy 1.10's. */
 #include <math.h>
 
-#include "stats/analyze/significance.h"
+#include "stats/compare/significance.h"
 #include "tests/unit/support.h"
 
 #define PRECISION 1e-9

@@ -1,7 +1,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "stats/read/stats_file.h"
+#include "stats/format/stats_txt/reader.h"
 #include "tests/unit/support.h"
 
 #define N_NAMES 60

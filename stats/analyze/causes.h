@@ -1,9 +1,0 @@
-/* Why a pair differs: the functions and categories whose costs moved, and the parameters that did.
- */
-#pragma once
-
-#include "stats/model/comparison.h"
-
-/* Sets `pair->causes` from whatever profiles and settings both sides have. Costs are compared as
- * shares if `share` is set, or if their units differ. */
-void sp_find_causes(const SpComparison *comparison, SpPair *pair, bool share);

@@ -1,0 +1,127 @@
+/* What a comparison found: pairs of experiments, how each measure changed, and why. */
+#pragma once
+
+#include "stats/measure/measures.h"
+
+#define SP_DEFAULT_ALPHA 0.05
+
+/* The name of a change that stands for a damaged run, where no measure shows the damage. */
+#define SP_WHOLE_RUN "run"
+
+typedef enum {
+    SP_BASE,
+    SP_NEW,
+    SP_SIDES,
+} SpSide;
+
+/* From the most urgent. A gate gives fail, pass, inconclusive or missing. */
+typedef enum {
+    SP_VERDICT_FAIL,
+    SP_VERDICT_HIGHER,
+    SP_VERDICT_LOWER,
+    SP_VERDICT_INCONCLUSIVE,
+    SP_VERDICT_MISSING,
+    SP_VERDICT_SAME,
+    SP_VERDICT_PASS,
+    SP_VERDICTS,
+} SpVerdict;
+
+/* One measure of one pair. Its strings belong to the comparison's measures. */
+typedef struct {
+    const char *name; /* without the prefix of its kind */
+    const char *unit;
+    const char *reason;      /* why it is missing, or the limit that judged it; may be NULL */
+    SpValue mean[SP_SIDES];  /* over the repeats */
+    uint32_t runs[SP_SIDES]; /* that gave a value */
+    double margin; /* half the interval of the delta. These three are NaN without a test */
+    double p;
+    double p_adjusted;
+    SpMeasureKind kind;
+    SpVerdict verdict;
+    bool share; /* the values are percentages of the profile's total */
+} SpChange;
+
+/* A parameter of config.ini that differs. A side that lacks it has NULL. */
+typedef struct {
+    const char *name;
+    const char *value[SP_SIDES];
+} SpSettingChange;
+
+/* What accounts for a pair's difference. Only what differs is listed, largest first. */
+typedef struct {
+    SpChange total;     /* of the profiles; its name is NULL if there are none to compare */
+    GArray *functions;  /* of SpChange, without tests */
+    GArray *categories; /* the same */
+    GArray *settings;   /* of SpSettingChange */
+} SpCauses;
+
+/* One experiment on both sides. */
+typedef struct {
+    char *name;
+    GPtrArray *jobs[SP_SIDES]; /* its repeats, of borrowed SpJob; one side may have none */
+    const SpJobSet *axes;      /* the set that sp_pair_job() belongs to */
+    GArray *changes;           /* of SpChange, by sp_change_rank() */
+    SpCauses *causes;          /* NULL unless it was explained */
+} SpPair;
+
+typedef struct {
+    SpMeasures *measures;
+    const SpJobSet *jobs;  /* borrowed: the new side's, whose axes label the results */
+    GPtrArray *pairs;      /* of SpPair, in job order */
+    const char *base_name; /* borrowed: the base's path, or AXIS=VALUE; may be NULL */
+    bool has_base;         /* if not, only bounds can be checked */
+    bool is_gate;
+    double alpha;
+    size_t counts[SP_VERDICTS];
+} SpComparison;
+
+/* It has no pairs and no measures yet. */
+SpComparison *sp_comparison_new(const SpJobSet *jobs);
+void sp_comparison_free(SpComparison *comparison);
+
+/* Adds a pair without jobs, and takes `name`. */
+SpPair *sp_comparison_add_pair(SpComparison *comparison, char *name, const SpJobSet *axes);
+
+static inline SpPair *sp_comparison_pair(const SpComparison *comparison, guint index)
+{
+    return comparison->pairs->pdata[index];
+}
+
+/* How many changes all the pairs have. */
+size_t sp_comparison_count(const SpComparison *comparison);
+
+/* Whether a gate is open. */
+bool sp_comparison_passes(const SpComparison *comparison, bool allow_inconclusive);
+
+/* The job that stands for the pair: its first new one, or else its first. */
+const SpJob *sp_pair_job(const SpPair *pair);
+
+/* That job's value of an axis or attribute, or NULL. */
+const char *sp_pair_value(const SpPair *pair, const char *axis);
+
+static inline SpChange *sp_change_at(const GArray *changes, guint index)
+{
+    return &g_array_index(changes, SpChange, index);
+}
+
+/* The pairs that are higher or lower in some measure, or past a limit, by their first changes.
+ * The array borrows them. */
+GPtrArray *sp_changed_pairs(const SpComparison *comparison);
+
+/* new - base. Absent unless both are finite. */
+SpValue sp_change_delta(const SpChange *change);
+
+/* The delta, moved by `margins` times its margin, as a percentage of the size of the base.
+ * Absent for a base of 0, except that no change at all is 0. */
+SpValue sp_change_percent(const SpChange *change, int margins);
+
+/* Orders two SpChange: by verdict and kind, then stats by their relative change and costs by their
+ * absolute one. 0 for a tie. */
+int sp_change_rank(const void *a, const void *b);
+
+/* "symbol:fib". The caller frees it. */
+char *sp_change_label(const SpChange *change);
+
+const char *sp_verdict_name(SpVerdict verdict);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpComparison, sp_comparison_free)

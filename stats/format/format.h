@@ -1,0 +1,59 @@
+/* What a reader of one profile format provides. A reader knows no job and no flag. */
+#pragma once
+
+#include "stats/profile/profile.h"
+#include "util/input.h"
+
+/* Zeroed, these read everything, on one thread, with C++ names demangled. */
+typedef struct {
+    const char *format; /* NULL to recognise it by content */
+    bool keep_mangled;
+    bool skip_samples;    /* a .dat file's PC samples are checked, but need not be kept */
+    bool skip_lines;      /* the costs of source lines need not be kept */
+    unsigned threads;     /* that this one file may use */
+    SpProgress *progress; /* may be NULL */
+
+    /* For gem5 traces. */
+    char **binaries; /* "ELF" or "ELF@0xBASE"; NULL, or ends with NULL */
+    SpOptionalCount from_tick;
+    SpOptionalCount to_tick;
+    const char *roi;
+
+    /* For formats with several processes or threads: "process" or "thread" gives each its own
+     * profile, and NULL merges them. */
+    const char *split;
+} SpReadOptions;
+
+/* The start of a file. */
+typedef struct {
+    const char *name; /* without its directory or .gz; only a hint */
+    SpSpan head;      /* decompressed, and perhaps ending in mid-line */
+} SpSniff;
+
+typedef enum {
+    SP_MATCH_NO,
+    SP_MATCH_MAYBE, /* if no other format is sure */
+    SP_MATCH_SURE,
+} SpMatch;
+
+typedef struct {
+    SpInput *input;
+    const SpReadOptions *options;
+    GPtrArray *profiles; /* the reader adds one for each CPU, each with at least one metric */
+    SpNotes *notes;
+} SpReading;
+
+typedef struct {
+    const char *name; /* what --from takes */
+    SpMatch (*detect)(const SpSniff *sniff);
+
+    /* Its caller finishes the input and the profiles, and demangles. An input that holds no data is
+     * sp_fail_empty(). */
+    bool (*read)(SpReading *reading, GError **error);
+
+    /* Whether `read` honours or refuses the options for gem5 traces itself. If not, its caller
+     * refuses a tick range, and cuts the tree down to `roi`. */
+    bool takes_trace_options;
+
+    bool takes_split;
+} SpFormat;

@@ -1,0 +1,103 @@
+#include "stats/format/timings/reader.h"
+
+#include "stats/format/format.h"
+#include "stats/format/timings/line.h"
+
+#define ESCAPE '\033'
+
+/* A log that was captured from a terminal has colour codes. The result may be in `buffer`. */
+static SpSpan without_colours(SpSpan line, GString *buffer)
+{
+    if (line.length == 0 || !memchr(line.data, ESCAPE, line.length))
+        return line;
+    g_string_truncate(buffer, 0);
+    while (line.length) {
+        SpSpan plain = sp_span_take(&line, ESCAPE);
+        g_string_append_len(buffer, plain.data, (gssize)plain.length);
+        size_t length = 0;
+        while (length < line.length && !g_ascii_isalpha(line.data[length++]))
+            continue;
+        line = sp_span_skip(line, length);
+    }
+    return (SpSpan){buffer->str, buffer->len};
+}
+
+static bool read_line(SpInput *input, SpSpan line, SpTimingLog *log, uint32_t path, SpNotes *notes,
+                      GError **error)
+{
+    /* A progress line, like a file of old Macs, starts afresh after a carriage return. */
+    while (line.length) {
+        SpSpan rest = sp_span_take(&line, '\r');
+        for (SpTimingMatch match; sp_take_timing(&rest, &match);) {
+            if (!match.is_valid) {
+                sp_notes_add(notes, SP_NOTE_WARNING, sp_input_path(input),
+                             sp_input_line_number(input),
+                             "'%.*s' is not a time such as 1234.5ms, so this '%.*s' is left out",
+                             SP_SPAN_EXCERPT(match.value), SP_SPAN_EXCERPT(match.name));
+                continue;
+            }
+            SpSpan name = match.name.length ? match.name : sp_span_of(SP_UNKNOWN_SYMBOL);
+            SpTiming entry = {match.time, sp_input_line_number(input),
+                              sp_strings_add(&log->names, name), path};
+            if (!sp_timing_log_add(log, entry))
+                return sp_input_fail(input, error,
+                                     "the times add up to more than the limit of 106 days");
+        }
+    }
+    return true;
+}
+
+bool sp_read_timing_log(SpInput *input, SpTimingLog *log, SpNotes *notes, GError **error)
+{
+    uint32_t path = sp_strings_add(&log->paths, sp_span_of(sp_input_path(input)));
+    size_t n_before = log->count;
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    SpSpan line;
+    while (sp_input_next_line(input, &line)) {
+        if (!read_line(input, without_colours(line, buffer), log, path, notes, error))
+            return false;
+    }
+    return log->count > n_before ||
+           sp_fail_empty(error, sp_input_path(input),
+                         "no line has an entry such as 'name: 12.3ms' (or ns, us, µs or s)");
+}
+
+/* As a profile: flat, with each entry as a call. */
+
+static SpMatch detect(const SpSniff *sniff)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    size_t n_lines = 0;
+    size_t n_entries = 0;
+    for (SpSpan rest = sniff->head; rest.length;) {
+        SpSpan line = sp_span_trim(without_colours(sp_span_take_line(&rest), buffer));
+        SpTimingMatch match;
+        n_lines += line.length > 0;
+        n_entries += sp_take_timing(&line, &match) && match.is_valid;
+    }
+    if (n_entries == 0 || memchr(sniff->head.data, '\0', sniff->head.length))
+        return SP_MATCH_NO;
+    return n_entries * 2 >= n_lines ? SP_MATCH_SURE : SP_MATCH_MAYBE;
+}
+
+static bool read_timings(SpReading *reading, GError **error)
+{
+    g_auto(SpTimingLog) log = {0};
+    if (!sp_read_timing_log(reading->input, &log, reading->notes, error))
+        return false;
+    SpProfile *profile = sp_profile_new(NULL, SP_SHAPE_FLAT);
+    g_ptr_array_add(reading->profiles, profile);
+    sp_profile_add_metric(profile, "time", "ms", SP_TIMING_SCALE);
+    profile->has_calls = true;
+    for (size_t i = 0; i < log.count; i++) {
+        const SpTiming *entry = &log.entries[i];
+        SpSymbolId symbol =
+            sp_symbols_add(&profile->symbols, sp_span_of(sp_strings_text(&log.names, entry->name)));
+        sp_costs_add(&profile->graph->self, symbol, 0, entry->time);
+        sp_costs_add(&profile->graph->calls, symbol, SP_CALLS, 1);
+        sp_costs_add(&profile->graph->calls, symbol, SP_PRIMITIVE_CALLS, 1);
+    }
+    return true;
+}
+
+const SpFormat sp_timings_format = {.name = "timings", .detect = detect, .read = read_timings};

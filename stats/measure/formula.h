@@ -1,0 +1,81 @@
+/* Formulas over stats, as one array of terms in which operands come before what uses them.
+ * So evaluation is a loop, and a formula that is used twice is computed once. */
+#pragma once
+
+#include "util/error.h"
+#include "util/value.h"
+
+#define SP_FORMULA_MAX_DEPTH 100
+
+typedef enum {
+    SP_TERM_NUMBER,
+
+    /* Operands, which whoever evaluates fills in. */
+    SP_TERM_STAT,
+    SP_TERM_AXIS,
+    SP_TERM_QUANTITY, /* of the ready formulas */
+    SP_TERM_COLUMNS,  /* a glob with a column for each match; it has no value itself */
+    SP_TERM_GLOB_SUM,
+    SP_TERM_GLOB_MEAN,
+    SP_TERM_GLOB_MIN,
+    SP_TERM_GLOB_MAX,
+
+    /* Of `left` and `right`. */
+    SP_TERM_ADD,
+    SP_TERM_SUBTRACT,
+    SP_TERM_MULTIPLY,
+    SP_TERM_DIVIDE,
+    SP_TERM_MIN,
+    SP_TERM_MAX,
+    SP_TERM_DEFAULT,
+} SpTermKind;
+
+typedef struct {
+    SpTermKind kind;
+    char *text; /* of an operand */
+    SpValue number;
+    guint left; /* for a quantity, which one */
+    guint right;
+    bool optional; /* it is inside the first argument of default() */
+} SpTerm;
+
+static inline bool sp_term_is_operation(const SpTerm *term)
+{
+    return term->kind >= SP_TERM_ADD;
+}
+
+static inline bool sp_term_is_glob(const SpTerm *term)
+{
+    return term->kind >= SP_TERM_COLUMNS && term->kind <= SP_TERM_GLOB_MAX;
+}
+
+/* An array of SpTerm that owns their texts. */
+GArray *sp_terms_new(void);
+guint sp_terms_add(GArray *terms, SpTerm term);
+
+static inline SpTerm *sp_term_at(const GArray *terms, guint index)
+{
+    return &g_array_index(terms, SpTerm, index);
+}
+
+/* The term that a name in a formula stands for, which it may add. */
+typedef guint (*SpNameFunc)(const char *name, void *data);
+
+/* Adds the terms of the formula that begins at `text + start`, and sets `*result` to its value's.
+ * An error shows `text` with a caret under the place. */
+bool sp_formula_parse(GArray *terms, const char *text, size_t start, SpNameFunc resolve, void *data,
+                      guint *result, GError **error);
+
+/* An operation on two values. Absent if either is, and exact where it can be. */
+SpValue sp_term_apply(SpTermKind kind, SpValue left, SpValue right);
+
+/* Fills in `values`, one for each term, in which the operands are set. */
+void sp_formulas_compute(const GArray *terms, SpValue *values);
+
+/* The same from the weighted sum of each operand over `members`, which are such arrays. */
+void sp_formulas_weigh(const GArray *terms, const SpValue *const *members, const double *weights,
+                       size_t count, SpValue *values);
+
+/* The weighted sum of one place of such arrays; absent if any member lacks it. */
+SpValue sp_weighted_sum(guint term, const SpValue *const *members, const double *weights,
+                        size_t count);

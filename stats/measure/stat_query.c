@@ -1,0 +1,196 @@
+#include "stats/measure/stat_query.h"
+
+#include "stats/measure/machine.h"
+#include "stats/measure/stat_glob.h"
+#include "stats/measure/stat_names.h"
+
+static void clear_item(void *data)
+{
+    SpStatItem *item = data;
+    g_free(item->text);
+    g_free(item->name);
+}
+
+static void clear_glob(void *glob)
+{
+    g_free(((SpQueryGlob *)glob)->canonical);
+}
+
+static void free_array(void *array)
+{
+    g_array_unref(array);
+}
+
+SpStatQuery *sp_stat_query_new(const SpJobSet *jobs)
+{
+    SpStatQuery *query = g_new(SpStatQuery, 1);
+    *query = (SpStatQuery){
+        .items = g_array_new(false, false, sizeof(SpStatItem)),
+        .terms = sp_terms_new(),
+        .names = sp_stat_config_load("names.yaml"),
+        .ready = sp_stat_config_load("ready.yaml"),
+        .jobs = jobs,
+        .item_numbers = g_hash_table_new(g_str_hash, g_str_equal),
+        .ready_terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array),
+        .by_canonical = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array),
+        .globs = g_array_new(false, false, sizeof(SpQueryGlob)),
+        .tags = g_ptr_array_new_with_free_func(g_free),
+        .matched = g_array_new(false, true, sizeof(bool)),
+    };
+    g_array_set_clear_func(query->items, clear_item);
+    g_array_set_clear_func(query->globs, clear_glob);
+    query->roles = sp_role_finder_new(query->ready);
+    return query;
+}
+
+void sp_stat_query_free(SpStatQuery *query)
+{
+    if (!query)
+        return;
+    g_array_unref(query->items);
+    g_array_unref(query->terms);
+    sp_yaml_free(query->names);
+    sp_yaml_free(query->ready);
+    g_hash_table_unref(query->item_numbers);
+    g_hash_table_unref(query->ready_terms);
+    g_hash_table_unref(query->by_name);
+    g_hash_table_unref(query->by_canonical);
+    g_array_unref(query->globs);
+    sp_role_finder_clear(&query->roles);
+    g_ptr_array_unref(query->tags);
+    g_array_unref(query->matched);
+    g_free(query);
+}
+
+static bool look_up(GHashTable *numbers, const char *name, guint *number)
+{
+    void *found = NULL;
+    bool exists = g_hash_table_lookup_extended(numbers, name, NULL, &found);
+    *number = GPOINTER_TO_UINT(found);
+    return exists;
+}
+
+static const SpYamlNode *ready_formula(const SpStatQuery *query, const char *name)
+{
+    return sp_yaml_get(sp_yaml_get(sp_yaml_root(query->ready), "formulas"), name);
+}
+
+/* Inside a ready formula, a name is a quantity or another ready formula, and never a label. */
+static guint resolve_ready(const char *name, void *data)
+{
+    SpStatQuery *query = data;
+    guint term;
+    if (look_up(query->ready_terms, name, &term))
+        return term;
+    if (name[0] == '@') {
+        term = sp_terms_add(
+            query->terms, (SpTerm){.kind = SP_TERM_QUANTITY, .left = sp_quantity_named(name + 1)});
+    } else {
+        const char *text = sp_yaml_get(ready_formula(query, name), "formula")->text;
+        GError *error = NULL;
+        sp_formula_parse(query->terms, text, 0, resolve_ready, query, &term, &error);
+        g_assert_no_error(error);
+    }
+    g_hash_table_insert(query->ready_terms, g_strdup(name), GUINT_TO_POINTER(term));
+    query->uses_ready = true;
+    return term;
+}
+
+static guint add_operand(SpStatQuery *query, SpTermKind kind, const char *name)
+{
+    return sp_terms_add(query->terms, (SpTerm){.kind = kind, .text = g_strdup(name)});
+}
+
+static guint resolve(const char *name, void *data)
+{
+    SpStatQuery *query = data;
+    guint number;
+    if (look_up(query->item_numbers, name, &number) && sp_stat_query_item(query, number)->formula)
+        return sp_stat_query_item(query, number)->term;
+    if (ready_formula(query, name))
+        return resolve_ready(name, query);
+    bool is_axis = query->jobs && sp_job_set_find_axis(query->jobs, name, &number, NULL);
+    return add_operand(query, is_axis ? SP_TERM_AXIS : SP_TERM_STAT, name);
+}
+
+static bool check_label(const SpStatQuery *query, const SpStatItem *item, GError **error)
+{
+    static const char *const fixed[] = {"job", "status", "dump", "n", NULL};
+    if (!*item->name)
+        return sp_fail(error, "'%s' needs a label before its '='", item->text);
+    guint earlier;
+    if (look_up(query->item_numbers, item->name, &earlier))
+        return sp_fail(error, "there is a column '%s' already, from '%s'; give '%s' another label",
+                       item->name, sp_stat_query_item(query, earlier)->text, item->text);
+    if (g_strv_contains(fixed, item->name))
+        return sp_fail(error, "there is a column '%s' already; give '%s' another label", item->name,
+                       item->text);
+    return true;
+}
+
+static bool parse_item(SpStatQuery *query, SpStatItem *item, GError **error)
+{
+    const char *text = item->text;
+    size_t n_label = strcspn(text, "={");
+    if (text[n_label] == '=') {
+        item->name = g_strstrip(g_strndup(text, n_label));
+        item->formula = text + n_label + 1 + strspn(text + n_label + 1, " \t");
+        return check_label(query, item, error) &&
+               sp_formula_parse(query->terms, text, n_label + 1, resolve, query, &item->term,
+                                error);
+    }
+
+    bool is_quoted = text[0] == '{' && strcspn(text, "}") == strlen(text) - 1;
+    item->name = is_quoted ? g_strndup(text + 1, strlen(text) - 2) : g_strdup(text);
+    const SpYamlNode *ready = ready_formula(query, item->name);
+    if (!*item->name)
+        return sp_fail(error, "the name of a stat can't be empty");
+    if (strpbrk(item->name, "{ \t")) { /* no stat has these, so it is a formula without a label */
+        item->formula = text;
+        return sp_formula_parse(query->terms, text, 0, resolve, query, &item->term, error);
+    }
+    if (ready) {
+        item->formula = sp_yaml_get(ready, "formula")->text;
+        item->unit = sp_yaml_get(ready, "unit")->text;
+        item->term = resolve_ready(item->name, query);
+    } else {
+        SpTermKind kind = sp_is_stat_glob(item->name) ? SP_TERM_COLUMNS : SP_TERM_STAT;
+        item->term = add_operand(query, kind, item->name);
+    }
+    return true;
+}
+
+bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *origin, guint *item,
+                       GError **error)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    if (look_up(query->item_numbers, trimmed, item))
+        return true;
+
+    SpStatItem fresh = {
+        .text = g_steal_pointer(&trimmed),
+        .unit = "",
+        .first_term = query->terms->len,
+        .origin = origin,
+    };
+    bool parsed = parse_item(query, &fresh, error);
+    sp_stat_query_index(query, fresh.first_term);
+    if (!parsed) {
+        clear_item(&fresh);
+        return origin ? sp_yaml_place_error(origin, error) : false;
+    }
+    *item = query->items->len;
+    g_array_append_val(query->items, fresh);
+    g_hash_table_insert(query->item_numbers, fresh.text, GUINT_TO_POINTER(*item));
+    g_hash_table_insert(query->item_numbers, fresh.name, GUINT_TO_POINTER(*item));
+    return true;
+}
+
+void sp_stat_query_add_defaults(SpStatQuery *query)
+{
+    const SpYamlNode *names = sp_yaml_get(sp_yaml_root(query->ready), "default");
+    guint item;
+    for (guint i = 0; i < names->count; i++)
+        sp_stat_query_add(query, names->items[i]->text, NULL, &item, NULL);
+}

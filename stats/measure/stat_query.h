@@ -1,0 +1,93 @@
+/* The names, globs and formulas that were asked for, and which real stats they need. */
+#pragma once
+
+#include "jobs/job.h"
+#include "stats/measure/formula.h"
+#include "stats/measure/stat_names.h"
+#include "stats/measure/stat_roles.h"
+#include "util/notes.h"
+
+typedef struct {
+    char *text; /* as typed */
+    char *name;
+    const char *unit;         /* of a ready formula; else "" */
+    guint first_term;         /* it added the terms from here to the next item's first */
+    guint term;               /* its value */
+    const char *formula;      /* NULL for a name or a glob */
+    const SpYamlNode *origin; /* may be NULL */
+} SpStatItem;
+
+typedef enum {
+    SP_FOUND_EXACT,
+    SP_FOUND_ALIAS, /* by its name in another version of gem5 */
+    SP_FOUND_TWIN,  /* it is the second line of a dump with the name that matches */
+} SpTermMatchKind;
+
+typedef struct {
+    guint term;
+    SpTermMatchKind kind;
+} SpTermMatch;
+
+/* What a real stat is wanted for: the `tag` of its SpStatInfo. */
+typedef struct {
+    SpRole role;
+    SpStatNature nature;
+    bool is_twin; /* name#2 */
+    guint n_matches;
+    SpTermMatch matches[];
+} SpStatTag;
+
+/* A glob of the query, with the spelling that aliases are matched against. */
+typedef struct {
+    guint term;
+    char *canonical;
+} SpQueryGlob;
+
+typedef struct SpStatQuery {
+    GArray *items; /* of SpStatItem */
+    GArray *terms;
+    SpYaml *names;
+    SpYaml *ready;
+    bool uses_ready;
+
+    const SpJobSet *jobs;
+    GHashTable *item_numbers; /* by text and by name */
+    GHashTable *ready_terms;
+    GHashTable *by_name;      /* → a GArray of the terms for that stat */
+    GHashTable *by_canonical; /* the same, by sp_stat_canonical_name() */
+    GArray *globs;            /* of SpQueryGlob */
+
+    /* These change as names are met. */
+    SpRoleFinder roles;
+    GPtrArray *tags;
+    GArray *matched; /* of bool, for each term */
+} SpStatQuery;
+
+/* Formulas may use the axes of `jobs`, which is borrowed and may be NULL. */
+SpStatQuery *sp_stat_query_new(const SpJobSet *jobs);
+void sp_stat_query_free(SpStatQuery *query);
+
+/* See sp_stats_request_add(). */
+bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *origin, guint *item,
+                       GError **error);
+
+/* Adds the columns that are shown when none is asked for. */
+void sp_stat_query_add_defaults(SpStatQuery *query);
+
+static inline const SpStatItem *sp_stat_query_item(const SpStatQuery *query, guint index)
+{
+    return &g_array_index(query->items, SpStatItem, index);
+}
+
+/* Makes the stats that the terms from `first` on name known to sp_stat_query_tag(). */
+void sp_stat_query_index(SpStatQuery *query, guint first);
+
+/* An SpStatTagFunc, whose data is the query. */
+const void *sp_stat_query_tag(const char *name, void *data);
+
+/* Fails if `item` uses a name that was never met, offering the nearest of `names`. Inside
+ * default(), that is a warning in `notes`. */
+bool sp_stat_query_check(const SpStatQuery *query, guint item, const GPtrArray *names,
+                         SpNotes *notes, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpStatQuery, sp_stat_query_free)

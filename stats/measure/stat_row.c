@@ -1,0 +1,10 @@
+#include "stats/measure/stat_row.h"
+
+void sp_stat_row_clear(SpStatRow *row)
+{
+    g_free(row->label);
+    g_free(row->cells);
+    g_free(row->operands);
+    g_strfreev(row->sources);
+    *row = (SpStatRow){0};
+}

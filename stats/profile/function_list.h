@@ -1,0 +1,37 @@
+/* The functions of a profile with their costs in one metric. It outlives the profile. */
+#pragma once
+
+#include "stats/profile/profile.h"
+
+typedef struct {
+    const char *label; /* see sp_symbols_label() */
+    const char *name;
+    const char *file; /* "" where unknown */
+    SpCost self;
+    SpCost total; /* 0 for a flat profile */
+    int64_t calls;
+    int64_t primitive_calls;
+    SpCost instructions; /* its own, if `has_instructions` */
+} SpFunctionCost;
+
+typedef struct {
+    SpFunctionCost *rows;
+    size_t count;
+    size_t n_left_out;     /* by the limit */
+    bool has_instructions; /* the metric is `ticks`, and the profile also has `insts` */
+    GStringChunk *text;
+} SpFunctionList;
+
+typedef enum {
+    SP_BY_SELF,
+    SP_BY_TOTAL,
+    SP_BY_CALLS,
+    SP_BY_NAME,
+} SpFunctionOrder;
+
+/* The first `limit` functions (0 for all) in that order, with ties by name. */
+SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric,
+                                     SpFunctionOrder order, size_t limit);
+void sp_function_list_free(SpFunctionList *list);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpFunctionList, sp_function_list_free)

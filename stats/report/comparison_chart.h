@@ -1,9 +1,0 @@
-/* A comparison as a chart of changes with their intervals. */
-#pragma once
-
-#include "stats/model/comparison.h"
-#include "stats/report/chart.h"
-
-/* A row for each of `findings` (of SpFinding), grouped by measure. Changes are in points where all
- * are shares, and otherwise in percent of the base. */
-SpChart *sp_comparison_chart(const SpComparison *comparison, const GArray *findings);

@@ -1,0 +1,198 @@
+#include "stats/trace/code_map.h"
+
+#include "stats/format/elf/demangle.h"
+#include "stats/profile/subtree.h"
+
+/* gem5 prints the nearest symbol below an address, however far that is. */
+#define MAX_FUNCTION_SIZE (16 << 20)
+
+static const char *const fixed_functions[] = {
+    [SP_FUNCTION_UNKNOWN] = SP_UNKNOWN_SYMBOL,
+    [SP_FUNCTION_PLT] = SP_PLT_SYMBOL,
+    [SP_FUNCTION_IDLE] = "idle",
+    [SP_FUNCTION_INIT] = "_init",
+    [SP_FUNCTION_START] = "_start",
+    [SP_FUNCTION_UNWIND_RESUME] = "_Unwind_Resume",
+    [SP_FUNCTION_END_CLEANUP] = "__cxa_end_cleanup", /* the same, on 32-bit Arm */
+    [SP_FUNCTION_VECTORS] = "vectors",               /* where Linux takes traps on 64-bit Arm */
+};
+
+/* Linkers' marks for the end of a program, which is all that lies below a shared library. */
+static const char *const end_marks[] = {"_end",       "__end__",     "_edata",     "__bss_start",
+                                        "_bss_end__", "__bss_end__", "__BSS_END__"};
+
+static SpSymbolId add_name(SpCodeMap *code, SpSpan name)
+{
+    SpSymbolId id = sp_symbols_add(&code->symbols, name);
+    if (id == code->functions->len) {
+        const char *roi = code->options->roi;
+        SpFunction function = {
+            .whole = id,
+            .is_roi =
+                roi && sp_function_is_named(sp_symbols_name(&code->symbols, id), roi, sp_demangle),
+        };
+        g_array_append_val(code->functions, function);
+    }
+    return id;
+}
+
+static SpSymbolId add_function(SpCodeMap *code, SpSpan name)
+{
+    SpSymbolId id = add_name(code, name);
+    const char *cold = sp_span_find(name, ".cold");
+    if (cold) {
+        SpSymbolId whole = add_name(code, sp_span_between(name.data, cold));
+        g_array_index(code->functions, SpFunction, id).whole = whole;
+    }
+    return id;
+}
+
+bool sp_code_map_init(SpCodeMap *code, const SpReadOptions *options, GError **error)
+{
+    *code = (SpCodeMap){.options = options};
+    code->functions = g_array_new(false, false, sizeof(SpFunction));
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed_functions); i++)
+        add_name(code, sp_span_of(fixed_functions[i]));
+    if (options->binaries)
+        code->elf = sp_elf_symbols_open(options->binaries, error);
+    return !options->binaries || code->elf;
+}
+
+void sp_code_map_clear(SpCodeMap *code)
+{
+    sp_symbols_clear(&code->symbols);
+    g_clear_pointer(&code->functions, g_array_unref);
+    sp_line_costs_clear(&code->lines);
+    sp_elf_symbols_free(code->elf);
+    sp_strings_clear(&code->printed);
+    g_free(code->misplaced);
+}
+
+static bool names_a_function(const SpExecLine *line)
+{
+    if (line->symbol.length == 0 || line->symbol.data[0] == '$' ||
+        line->offset >= MAX_FUNCTION_SIZE)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
+        if (sp_span_is(line->symbol, end_marks[i]))
+            return false;
+    }
+    return true;
+}
+
+static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *place)
+{
+    if (!names_a_function(line))
+        return;
+    place->may_be_init = line->offset && sp_span_is(line->symbol, "_init");
+    if (place->may_be_init || sp_span_is(line->symbol, "_PROCEDURE_LINKAGE_TABLE_")) {
+        place->function = SP_FUNCTION_PLT;
+    } else {
+        place->function = add_function(code, line->symbol);
+        place->start = place->pc - line->offset;
+        place->is_entry = line->offset == 0;
+        place->may_be_thumb = line->offset % 2 && !(line->has_pc && line->pc % 2);
+    }
+}
+
+static void take_function(SpCodeMap *code, const SpElfFunction *function, SpPlace *place)
+{
+    code->elf_was_used = true;
+    place->function = add_function(code, sp_span_of(function->name));
+    place->start = function->start;
+    place->is_entry = place->pc == function->start && place->function != SP_FUNCTION_PLT;
+
+    SpElfLine source;
+    if (sp_elf_symbols_line(code->elf, place->pc, &source)) {
+        uint32_t file = sp_strings_add(&code->lines.files, sp_span_of(source.file));
+        place->line =
+            sp_line_costs_row(&code->lines, (SpSourceLine){place->function, file, source.line});
+    }
+}
+
+/* For a name that several functions have. The address may have the Thumb bit. */
+static bool has_function_at(const SpCodeMap *code, const char *name, uint64_t address)
+{
+    SpElfFunction function;
+    return sp_elf_symbols_find(code->elf, address, &function) && address - function.start <= 1 &&
+           g_strcmp0(function.name, name) == 0;
+}
+
+/* False if the binaries have nothing to say, or if the trace's own symbol contradicts them. */
+static bool name_from_elf(SpCodeMap *code, const SpExecLine *line, SpPlace *place)
+{
+    g_autofree char *name = g_strndup(line->symbol.data, line->symbol.length);
+    uint64_t address = 0;
+    bool is_known = name && sp_elf_symbols_address(code->elf, name, &address);
+    if (!line->has_pc && !is_known)
+        return false;
+    if (!line->has_pc)
+        place->pc = address + line->offset;
+
+    uint64_t start = place->pc - line->offset;
+    bool agrees = is_known && address == start;
+    SpElfFunction function;
+    if (!sp_elf_symbols_find(code->elf, place->pc, &function))
+        return agrees; /* past the end of the nearest function, so in none */
+
+    if (!agrees && names_a_function(line) && !has_function_at(code, name, start) &&
+        !g_str_equal(function.name, SP_PLT_SYMBOL)) {
+        if (!code->misplaced)
+            code->misplaced = g_steal_pointer(&name);
+        return false;
+    }
+    take_function(code, &function, place);
+    return true;
+}
+
+SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *line)
+{
+    SpPlace place = {.pc = line->pc, .function = SP_FUNCTION_UNKNOWN, .line = SP_NO_INDEX};
+    if (line->has_pc) {
+        place.space = line->pc > INT64_MAX ? SP_SPACE_KERNEL : SP_SPACE_USER;
+    } else {
+        uint32_t number = sp_strings_add(&code->printed, line->symbol);
+        place.pc = sp_pair_key(number + 1, 0) + line->offset;
+    }
+    if (!code->elf || !name_from_elf(code, line, &place))
+        name_from_trace(code, line, &place);
+    return place;
+}
+
+void sp_mend_thumb_entry(SpPlace *place, const SpPlace *next)
+{
+    if (!next->may_be_thumb)
+        return;
+    bool has_addresses = next->space != SP_SPACE_UNKNOWN;
+    bool is_second = next->pc - next->start < SP_MAX_THUMB_SIZE && next->start != place->start;
+    if (has_addresses ? place->pc + 1 != next->start : !is_second)
+        return;
+    *place = *next;
+    place->pc = next->start - 1;
+    place->is_entry = true;
+}
+
+void sp_code_map_note_call(SpCodeMap *code, const SpPlace *target)
+{
+    if (target->function == SP_FUNCTION_UNKNOWN || target->function == SP_FUNCTION_PLT)
+        return;
+    code->n_calls++;
+    code->n_stray_calls += target->pc - target->start > SP_MAX_UNTRACED_PROLOGUE;
+}
+
+void sp_code_map_check_binaries(const SpCodeMap *code, const char *path, SpNotes *notes)
+{
+    if (code->misplaced)
+        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
+                     "--binary doesn't have '%s' where the trace does, so the trace's names are "
+                     "kept where they differ; give the very file that was simulated",
+                     code->misplaced);
+    else if (code->elf_was_used && code->n_stray_calls > code->n_calls / 2)
+        sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0,
+                     "most calls land in the middle of a function of --binary, so its names are "
+                     "wrong; give the very file that was simulated, and where it was loaded");
+    else if (code->elf && !code->elf_was_used)
+        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
+                     "no address is in a function of --binary; give the unstripped file that was "
+                     "simulated, as ELF@0xBASE if it was loaded elsewhere");
+}

@@ -1,0 +1,82 @@
+/* Which function and source line an address of a gem5 trace is in, by the trace's own symbols and
+ * by any ELF files. */
+#pragma once
+
+#include "stats/format/elf/symbols.h"
+#include "stats/format/format.h"
+#include "stats/trace/line.h"
+
+#define SP_MAX_THUMB_SIZE 4
+#define SP_MAX_UNTRACED_PROLOGUE 32 /* bytes, which some choices of flags leave out */
+
+/* Functions that every trace has numbers for. */
+enum {
+    SP_FUNCTION_UNKNOWN,
+    SP_FUNCTION_PLT,
+    SP_FUNCTION_IDLE,
+    SP_FUNCTION_INIT,
+    SP_FUNCTION_START,
+    SP_FUNCTION_UNWIND_RESUME,
+    SP_FUNCTION_END_CLEANUP,
+    SP_FUNCTION_VECTORS,
+};
+
+typedef enum {
+    SP_SPACE_UNKNOWN,
+    SP_SPACE_USER,
+    SP_SPACE_KERNEL, /* the upper half of a 64-bit address space */
+} SpSpace;
+
+typedef struct {
+    uint64_t pc;    /* made up, but true within the function, if the trace has only symbols */
+    uint64_t start; /* of the symbol */
+    SpSymbolId function;
+    uint32_t line; /* a row of `lines`, or SP_NO_INDEX */
+    bool is_entry;
+    bool may_be_thumb; /* named by the trace alone, at an odd offset */
+    bool may_be_init;  /* stubs print as _init+N, and so does _init itself */
+    uint8_t space;     /* SpSpace */
+} SpPlace;
+
+typedef struct {
+    SpSymbolId whole; /* f for f.cold, else the function itself */
+    bool is_roi;
+} SpFunction;
+
+typedef struct {
+    SpSymbols symbols;
+    GArray *functions; /* of SpFunction, by symbol */
+    SpLineCosts lines; /* the rows only */
+
+    const SpReadOptions *options;
+    SpElfSymbols *elf; /* NULL without binaries */
+    SpStrings printed; /* symbols that came without an address */
+    bool elf_was_used;
+    char *misplaced;        /* the first symbol that the binaries have elsewhere */
+    uint64_t n_calls;       /* of named functions */
+    uint64_t n_stray_calls; /* those that land in mid-function */
+} SpCodeMap;
+
+/* Borrows `options`. Clear `code` even if this fails. */
+bool sp_code_map_init(SpCodeMap *code, const SpReadOptions *options, GError **error);
+void sp_code_map_clear(SpCodeMap *code);
+
+SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *line);
+
+/* A Thumb function's symbol lies one byte past its start, so gem5 prints the first instruction
+ * under the symbol before. This corrects `place` if the `next` instruction shows that it was one.
+ */
+void sp_mend_thumb_entry(SpPlace *place, const SpPlace *next);
+
+static inline const SpFunction *sp_code_map_function(const SpCodeMap *code, SpSymbolId function)
+{
+    return &g_array_index(code->functions, SpFunction, function);
+}
+
+/* Counts a call of another function, as evidence for sp_code_map_check_binaries(). */
+void sp_code_map_note_call(SpCodeMap *code, const SpPlace *target);
+
+/* Warns if the binaries don't seem to be those that ran. */
+void sp_code_map_check_binaries(const SpCodeMap *code, const char *path, SpNotes *notes);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpCodeMap, sp_code_map_clear)

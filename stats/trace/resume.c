@@ -1,0 +1,94 @@
+#include "stats/trace/resume.h"
+
+#define MAX_PARKED_STACKS 64
+#define PARKED_SEARCH_DEPTH 32
+#define MAX_X86_CALL_SIZE 8
+#define MAX_RISC_CALL_SIZE 4
+
+bool sp_frame_returns_to(const SpFrame *frame, const SpPlace *to)
+{
+    bool is_risc = frame->from.isa == SP_ISA_ARM || frame->from.isa == SP_ISA_RISCV;
+    return frame->link == SP_LINK_CALL && frame[-1].function == to->function &&
+           sp_step_precedes(frame->from, to->pc, is_risc ? MAX_RISC_CALL_SIZE : MAX_X86_CALL_SIZE);
+}
+
+/* Whether the instruction that was interrupted by frames[index] could have branched to `to`. */
+static bool branches_to(const SpFrame *frames, uint32_t index, const SpPlace *to)
+{
+    bool is_start = to->is_entry || to->function == SP_FUNCTION_PLT;
+    bool is_same = frames[index - 1].function == to->function;
+    switch (frames[index].from.flow) {
+    case SP_FLOW_JUMP:
+        return is_start || is_same || frames[index - 1].function == SP_FUNCTION_PLT;
+    case SP_FLOW_CALL:
+        return is_start || to->function == SP_FUNCTION_UNKNOWN;
+    case SP_FLOW_RETURN:
+        while (--index && frames[index].link == SP_LINK_JUMP)
+            continue;
+        return index && sp_frame_returns_to(&frames[index], to);
+    default:
+        return false;
+    }
+}
+
+static bool ends_at(const SpFrame *frames, uint32_t index, const SpPlace *to, SpResume how)
+{
+    const SpFrame *frame = &frames[index];
+    if (frame->link != SP_LINK_TRAP)
+        return how == SP_RESUME_AFTER_CALL && sp_frame_returns_to(frame, to);
+    bool is_near =
+        to->pc == frame->from.pc || sp_step_precedes(frame->from, to->pc, SP_MAX_INSTRUCTION_SIZE);
+    if (is_near && frame[-1].function == to->function)
+        return true;
+    bool changes_space = frame->from.space && to->space && frame->from.space != to->space;
+    return how == SP_RESUME_AFTER_TRAP && !changes_space && branches_to(frames, index, to);
+}
+
+static uint32_t search(const SpFrame *frames, uint32_t depth, uint32_t most, const SpPlace *to,
+                       SpResume how)
+{
+    for (uint32_t index = depth - 1; index > 0 && depth - index <= most; index--) {
+        if (ends_at(frames, index, to, how))
+            return index;
+    }
+    return 0;
+}
+
+uint32_t sp_find_ended_frame(const SpStack *stack, const SpPlace *to, SpResume how)
+{
+    return search(stack->frames, stack->depth, SP_SEARCH_DEPTH, to, how);
+}
+
+void sp_park_stack(SpParkedStacks *parked, const SpStack *stack)
+{
+    if (stack->depth > 1 && stack->depth <= SP_SEARCH_DEPTH) {
+        GArray *frames = g_array_sized_new(false, false, sizeof(SpFrame), stack->depth);
+        g_queue_push_tail(&parked->stacks,
+                          g_array_append_vals(frames, stack->frames, stack->depth));
+    }
+    if (parked->stacks.length > MAX_PARKED_STACKS)
+        g_array_unref(g_queue_pop_head(&parked->stacks));
+}
+
+uint32_t sp_unpark_stack(SpParkedStacks *parked, SpStack *stack, const SpPlace *to, SpResume how)
+{
+    for (GList *link = parked->stacks.tail; link; link = link->prev) {
+        GArray *array = link->data;
+        const SpFrame *frames = (const SpFrame *)array->data;
+        uint32_t index = search(frames, array->len, PARKED_SEARCH_DEPTH, to, how);
+        if (index) {
+            g_queue_delete_link(&parked->stacks, link);
+            sp_park_stack(parked, stack);
+            sp_stack_adopt(stack, frames, array->len);
+            g_array_unref(array);
+            return index;
+        }
+    }
+    return 0;
+}
+
+void sp_parked_stacks_clear(SpParkedStacks *parked)
+{
+    while (parked->stacks.length)
+        g_array_unref(g_queue_pop_head(&parked->stacks));
+}

@@ -1,0 +1,209 @@
+#include "stats/trace/scan.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#define HAS_AVX2_SCANNER 1
+#endif
+
+#define FIRST_CAPACITY 1024
+#define INLINE static inline __attribute__((always_inline))
+
+/* The three steps that take the time. Each may read SP_KEY_PADDING bytes past `end`. */
+typedef struct {
+    uint64_t (*take_tick)(const char **at, const char *end, unsigned *n_digits);
+    bool (*matches)(const SpKnownLine *line, const char *at, const char *end);
+    const char *(*find_line_end)(const char *at, const char *end);
+} Steps;
+
+static void grow(SpEvents *events)
+{
+    events->capacity = MAX(events->capacity * 2, FIRST_CAPACITY);
+    events->items = g_renew(SpEvent, events->items, events->capacity);
+}
+
+static void scan_plainly(SpSiteCache *cache, SpSpan lines, SpEvents *events)
+{
+    events->count = 0;
+    for (events->n_lines = 0; lines.length; events->n_lines++) {
+        SpSpan text = sp_span_take_line(&lines);
+        uint64_t tick = sp_exec_take_tick(&text);
+        SpExecLine line;
+        if (!sp_exec_parse_line(text, &line))
+            continue;
+        if (events->count == events->capacity)
+            grow(events);
+        events->items[events->count++] = (SpEvent){tick, sp_site_cache_add_site(cache, &line)};
+    }
+}
+
+/* The line at `at`, which most likely is one of the two that have followed `last` before. */
+INLINE SpKnownLine *recognise(Steps steps, SpSiteCache *cache, SpKnownLine *last, const char *at,
+                              const char *end)
+{
+    SpKnownLine *line = last->followers[0];
+    if (G_LIKELY(steps.matches(line, at, end)))
+        return line;
+    line = last->followers[1];
+    if (steps.matches(line, at, end))
+        return line;
+
+    line = sp_site_cache_find(cache, sp_span_between(at, steps.find_line_end(at, end) + 1));
+    if (line) {
+        last->followers[1] = last->followers[0];
+        last->followers[0] = line;
+    }
+    return line;
+}
+
+INLINE void scan_by_guessing(Steps steps, SpSiteCache *cache, SpSpan lines, SpEvents *events)
+{
+    const char *end = sp_span_end(lines);
+    SpKnownLine *last = sp_site_cache_start(cache);
+    size_t count = 0;
+    uint64_t n_lines = 0;
+    unsigned n_digits = 1; /* of the last tick, for a step that guesses the next */
+    for (const char *at = lines.data; at < end; n_lines++) {
+        uint64_t tick = steps.take_tick(&at, end, &n_digits);
+        SpKnownLine *line = recognise(steps, cache, last, at, end);
+        if (G_LIKELY(line && line->site)) {
+            if (G_UNLIKELY(count == events->capacity))
+                grow(events);
+            events->items[count++] = (SpEvent){tick, line->site};
+            at += line->length - 1;
+            last = line;
+        }
+        at = steps.find_line_end(at, end) + 1;
+    }
+    events->count = count;
+    events->n_lines = n_lines;
+}
+
+static uint64_t take_tick(const char **at, const char *end, unsigned *n_digits G_GNUC_UNUSED)
+{
+    SpSpan rest = sp_span_between(*at, end);
+    uint64_t tick = sp_exec_take_tick(&rest);
+    *at = rest.data;
+    return tick;
+}
+
+static bool matches(const SpKnownLine *line, const char *at, const char *end)
+{
+    return line->length <= end - at && memcmp(line->key, at, line->length) == 0;
+}
+
+static const char *find_line_end(const char *at, const char *end)
+{
+    return memchr(at, '\n', (size_t)(end - at));
+}
+
+/* The C library has vector forms of memcmp() and memchr() for each processor, Arm's included. */
+static void scan_portably(SpSiteCache *cache, SpSpan lines, SpEvents *events)
+{
+    scan_by_guessing((Steps){take_tick, matches, find_line_end}, cache, lines, events);
+}
+
+#ifdef HAS_AVX2_SCANNER
+
+#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define WIDTH 32
+#define TICK_WIDTH 16
+
+AVX2 static inline __m256i load(const char *at)
+{
+    return _mm256_loadu_si256((const __m256i *)at);
+}
+
+/* Moves the digits to the right end, then joins neighbours into 2, 4 and 8 digits. */
+AVX2 static inline uint64_t join_digits(__m128i digits, unsigned count)
+{
+    __m128i positions = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    __m128i shift = _mm_set1_epi8((char)(TICK_WIDTH - count));
+    __m128i ones = _mm_shuffle_epi8(digits, _mm_sub_epi8(positions, shift));
+    __m128i twos = _mm_maddubs_epi16(ones, _mm_set1_epi16(1 << 8 | 10));
+    __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+    __m128i eights =
+        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t both = (uint64_t)_mm_cvtsi128_si64(eights);
+    return (both & UINT32_MAX) * 100000000 + (both >> 32);
+}
+
+/* Guessing the tick's length lets the processor go on to the line's end without waiting for it. */
+AVX2 static inline uint64_t take_tick_avx2(const char **at, const char *end, unsigned *n_digits)
+{
+    __m128i digits = _mm_sub_epi8(_mm_loadu_si128((const __m128i *)*at), _mm_set1_epi8('0'));
+    __m128i is_digit = _mm_cmpeq_epi8(_mm_min_epu8(digits, _mm_set1_epi8(9)), digits);
+    unsigned others = ~(unsigned)_mm_movemask_epi8(is_digit);
+    unsigned count = *n_digits;
+    if (G_UNLIKELY(_bzhi_u32(others, count) || memcmp(*at + count, ": ", 2) != 0)) {
+        *n_digits = MAX(_tzcnt_u32(others), 1);
+        const char *copy = *at; /* so that `at` can stay in a register */
+        uint64_t tick = take_tick(&copy, end, NULL);
+        *at = copy;
+        return tick;
+    }
+    *at += count + 2;
+    return join_digits(digits, count);
+}
+
+/* Four loads that may overlap cover any usual length without a branch. */
+AVX2 static inline bool matches_avx2(const SpKnownLine *line, const char *at, const char *end)
+{
+    size_t last = (size_t)line->length - WIDTH;
+    if (G_UNLIKELY(last > SP_KEY_PADDING - WIDTH))
+        return matches(line, at, end);
+    size_t second = MIN(last, WIDTH);
+    size_t third = MIN(last, (size_t)2 * WIDTH);
+    const char *key = line->key;
+    __m256i differences = (load(key) ^ load(at)) | (load(key + second) ^ load(at + second)) |
+                          (load(key + third) ^ load(at + third)) |
+                          (load(key + last) ^ load(at + last));
+    return _mm256_testz_si256(differences, differences);
+}
+
+AVX2 static inline uint64_t line_ends_at(const char *at)
+{
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at), _mm256_set1_epi8('\n')));
+}
+
+AVX2 static inline const char *find_line_end_avx2(const char *at, const char *end G_GNUC_UNUSED)
+{
+    for (;; at += (size_t)2 * WIDTH) {
+        uint64_t found = line_ends_at(at) | line_ends_at(at + WIDTH) << WIDTH;
+        if (G_LIKELY(found))
+            return at + _tzcnt_u64(found);
+    }
+}
+
+AVX2 __attribute__((flatten)) static void scan_with_avx2(SpSiteCache *cache, SpSpan lines,
+                                                         SpEvents *events)
+{
+    scan_by_guessing((Steps){take_tick_avx2, matches_avx2, find_line_end_avx2}, cache, lines,
+                     events);
+}
+
+#endif
+
+SpScanner sp_best_scanner(void)
+{
+#ifdef HAS_AVX2_SCANNER
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return SP_SCANNER_AVX2;
+#endif
+    return SP_SCANNER_PORTABLE;
+}
+
+void sp_scan(SpScanner scanner, SpSiteCache *cache, SpSpan lines, SpEvents *events)
+{
+    switch (scanner) {
+    case SP_SCANNER_PLAIN:
+        scan_plainly(cache, lines, events);
+        break;
+#ifdef HAS_AVX2_SCANNER
+    case SP_SCANNER_AVX2:
+        scan_with_avx2(cache, lines, events);
+        break;
+#endif
+    default:
+        scan_portably(cache, lines, events);
+    }
+}

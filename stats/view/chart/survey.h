@@ -1,0 +1,14 @@
+/* What a chart needs before it can be laid out: its range of values, and its legends. */
+#pragma once
+
+#include "stats/view/chart/drawing.h"
+#include "stats/view/chart/legend.h"
+
+/* Turns the drawing to one panel of its chart. */
+void sp_survey_panel(SpDrawing *drawing, size_t panel);
+
+/* The series, the last first if `reversed`, as beside a stack. */
+SpLegend sp_survey_series(const SpDrawing *drawing, bool reversed);
+
+/* The special marks that the chart has. */
+SpLegend sp_survey_marks(const SpDrawing *drawing);

@@ -1,0 +1,63 @@
+#include "stats/view/table/overlap_table.h"
+
+#include <math.h>
+
+typedef struct {
+    guint n_functions;
+    double common;
+    double only[SP_SIDES];
+} Overlap;
+
+static Overlap find_overlap(const GArray *changes)
+{
+    Overlap overlap = {0};
+    for (guint i = 0; i < changes->len; i++) {
+        const SpChange *change = sp_change_at(changes, i);
+        if (change->kind != SP_MEASURE_SYMBOL || change->verdict == SP_VERDICT_MISSING)
+            continue;
+        double base = sp_value_to_double(change->mean[SP_BASE]);
+        double new = sp_value_to_double(change->mean[SP_NEW]);
+        overlap.n_functions++;
+        overlap.common += fmin(base, new);
+        overlap.only[SP_BASE] += new == 0 ? base : 0;
+        overlap.only[SP_NEW] += base == 0 ? new : 0;
+    }
+    return overlap;
+}
+
+static const char *metric_name(const SpComparison *comparison, const GPtrArray *jobs)
+{
+    const char *name = NULL;
+    for (guint i = 0; !name && i < jobs->len; i++)
+        name = sp_measures_of(comparison->measures, jobs->pdata[i])->metric.name;
+    return name;
+}
+
+SpTable *sp_overlap_table(const SpComparison *comparison)
+{
+    static const SpColumn columns[] = {
+        {"job", SP_COLUMN_TEXT},
+        {"base", SP_COLUMN_TEXT},
+        {"new", SP_COLUMN_TEXT},
+        {"overlap", SP_COLUMN_PERCENT},
+        {"only in base", SP_COLUMN_PERCENT},
+        {"only in new", SP_COLUMN_PERCENT},
+    };
+    g_autoptr(SpTable) table = sp_table_new();
+    table->title = g_strdup("How far the profiles agree");
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        sp_table_add_column(table, columns[i].name, columns[i].kind);
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const SpPair *pair = sp_comparison_pair(comparison, i);
+        Overlap overlap = find_overlap(pair->changes);
+        if (overlap.n_functions == 0)
+            continue;
+        sp_table_add_text(table, pair->name);
+        sp_table_add_text(table, metric_name(comparison, pair->jobs[SP_BASE]));
+        sp_table_add_text(table, metric_name(comparison, pair->jobs[SP_NEW]));
+        sp_table_add_value(table, sp_value_real(overlap.common));
+        sp_table_add_value(table, sp_value_real(overlap.only[SP_BASE]));
+        sp_table_add_value(table, sp_value_real(overlap.only[SP_NEW]));
+    }
+    return sp_table_row_count(table) ? g_steal_pointer(&table) : NULL;
+}

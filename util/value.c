@@ -1,0 +1,74 @@
+#include "util/value.h"
+
+#include <float.h>
+#include <glib.h>
+#include <math.h>
+
+__extension__ typedef __int128 Wide;
+
+SpValue sp_value_percent(int64_t part, int64_t whole)
+{
+    if (whole == 0)
+        return SP_ABSENT;
+    /* Past 2^53 the product rounds, and the whole must still be exactly 100. */
+    return sp_value_real(part == whole ? 100 : 100 * (double)part / (double)whole);
+}
+
+double sp_value_to_double(SpValue value)
+{
+    if (value.kind != SP_VALUE_EXACT)
+        return value.kind == SP_VALUE_REAL ? value.real : NAN;
+
+    /* Converting and then dividing would round twice, and miss the double nearest to the digits. */
+    if (value.scale && value.magnitude >> DBL_MANT_DIG) {
+        char digits[SP_NUMBER_SIZE];
+        return g_ascii_strtod(sp_value_format(digits, value), NULL);
+    }
+    double magnitude = (double)value.magnitude / (double)sp_power_of_ten(value.scale);
+    return value.negative ? -magnitude : magnitude;
+}
+
+static Wide widen(SpValue value, unsigned scale)
+{
+    Wide magnitude = (Wide)value.magnitude * sp_power_of_ten(scale - value.scale);
+    return value.negative ? -magnitude : magnitude;
+}
+
+SpValue sp_value_add(SpValue a, SpValue b)
+{
+    if (sp_value_is_absent(a) || sp_value_is_absent(b))
+        return SP_ABSENT;
+    if (a.kind == SP_VALUE_EXACT && b.kind == SP_VALUE_EXACT) {
+        uint8_t scale = a.scale > b.scale ? a.scale : b.scale;
+        Wide sum = widen(a, scale) + widen(b, scale);
+        Wide magnitude = sum < 0 ? -sum : sum;
+        if (magnitude <= UINT64_MAX)
+            return (SpValue){SP_VALUE_EXACT, sum < 0, scale, {.magnitude = (uint64_t)magnitude}};
+    }
+    return sp_value_real(sp_value_to_double(a) + sp_value_to_double(b));
+}
+
+SpValue sp_value_subtract(SpValue a, SpValue b)
+{
+    if (b.kind == SP_VALUE_REAL)
+        b.real = -b.real;
+    else
+        b.negative = !b.negative;
+    return sp_value_add(a, b);
+}
+
+int sp_value_compare(SpValue a, SpValue b)
+{
+    double difference = sp_value_to_double(sp_value_subtract(a, b));
+    return (difference > 0) - (difference < 0);
+}
+
+char *sp_value_format(char buffer[SP_NUMBER_SIZE], SpValue value)
+{
+    if (value.kind == SP_VALUE_EXACT)
+        return sp_format_scaled(buffer, value.negative, value.magnitude, value.scale);
+    if (value.kind == SP_VALUE_REAL)
+        return sp_format_double(buffer, value.real);
+    buffer[0] = '\0';
+    return buffer;
+}
