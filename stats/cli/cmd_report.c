@@ -1,6 +1,6 @@
 /* stats-profile report: one self-contained HTML page for a sweep. */
 #include "stats/cli/command.h"
-#include "stats/cli/report_sections.h"
+#include "stats/view/page/report_sections.h"
 #include "util/path.h"
 
 #define DEFAULT_PATH "report.html"

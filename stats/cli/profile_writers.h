@@ -1,8 +1,8 @@
 /* The files that `profile` writes: -t, -d, -D, --flame and -g. */
 #pragma once
 
-#include "stats/cli/category_chart.h"
 #include "stats/cli/profile_options.h"
+#include "stats/view/chart/category_chart.h"
 
 /* Each prints the path that it wrote. A NULL `path` is the usual place. */
 bool sp_write_text_file(const SpProfileItem *item, GError **error);

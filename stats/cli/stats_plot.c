@@ -1,6 +1,6 @@
 #include "stats/cli/stats_plot.h"
 
-#include "stats/cli/grid_chart.h"
+#include "stats/view/chart/grid_chart.h"
 
 #define AT(field) offsetof(SpPlotFlags, field)
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "stats/cli/chart_flags.h"
-#include "stats/cli/plot_plan.h"
 #include "stats/cli/stats_shape.h"
+#include "stats/view/chart/plot_plan.h"
 
 typedef struct {
     const char *path; /* NULL without --plot */

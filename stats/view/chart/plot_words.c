@@ -1,6 +1,6 @@
-#include "stats/cli/plot_words.h"
+#include "stats/view/chart/plot_words.h"
 
-#include "stats/cli/job_labels.h"
+#include "stats/view/chart/job_labels.h"
 #include "stats/view/chart/stat_titles.h"
 
 /* More stats than this are named only in the legend. */

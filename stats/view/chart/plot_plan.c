@@ -1,8 +1,8 @@
-#include "stats/cli/plot_plan.h"
+#include "stats/view/chart/plot_plan.h"
 
 #include <math.h>
 
-#include "stats/cli/plot_axes.h"
+#include "stats/view/chart/plot_axes.h"
 
 #define MOST_PANELS 12
 

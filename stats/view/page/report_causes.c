@@ -1,7 +1,7 @@
 /* The report's causes: for each job that changed most, what differs from its base. */
-#include "stats/cli/report_sections.h"
 #include "stats/profile/merge.h"
 #include "stats/profile/plain_name.h"
+#include "stats/view/page/report_sections.h"
 #include "stats/view/table/cause_tables.h"
 #include "stats/view/table/change_text.h"
 

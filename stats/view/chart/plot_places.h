@@ -1,7 +1,7 @@
 /* The distinct places that a plan's values take on some axes: a chart's categories, or series. */
 #pragma once
 
-#include "stats/cli/plot_plan.h"
+#include "stats/view/chart/plot_plan.h"
 
 #define SP_NO_PLACE G_MAXUINT
 

@@ -1,6 +1,6 @@
 /* The report's overview, and its list of jobs. */
-#include "stats/cli/job_labels.h"
-#include "stats/cli/report_sections.h"
+#include "stats/view/chart/job_labels.h"
+#include "stats/view/page/report_sections.h"
 #include "util/text.h"
 
 #define MOST_NAMED_JOBS 5

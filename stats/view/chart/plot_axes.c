@@ -1,4 +1,4 @@
-#include "stats/cli/plot_axes.h"
+#include "stats/view/chart/plot_axes.h"
 
 #include "stats/view/palette.h"
 

@@ -1,10 +1,10 @@
-#include "stats/cli/grid_chart.h"
+#include "stats/view/chart/grid_chart.h"
 
 #include <math.h>
 
-#include "stats/cli/plot_places.h"
-#include "stats/cli/plot_words.h"
 #include "stats/measure/summary.h"
+#include "stats/view/chart/plot_places.h"
+#include "stats/view/chart/plot_words.h"
 
 #define MOST_BARS 100000
 #define MOST_LINE_POINTS 5000000

@@ -1,4 +1,4 @@
-#include "stats/cli/plot_places.h"
+#include "stats/view/chart/plot_places.h"
 
 #include "util/intern.h"
 #include "util/text.h"

@@ -1,11 +1,11 @@
 /* The report's statistics: a chart of each, and their table. */
 #include <math.h>
 
-#include "stats/cli/grid_chart.h"
-#include "stats/cli/report_sections.h"
 #include "stats/measure/grid_groups.h"
 #include "stats/sweep/grid_of_runs.h"
+#include "stats/view/chart/grid_chart.h"
 #include "stats/view/chart/stat_titles.h"
+#include "stats/view/page/report_sections.h"
 #include "stats/view/table/grid_table.h"
 
 #define MOST_CHARTS 12

@@ -1,7 +1,7 @@
 /* The text around a plot of stats. The caller frees each result. */
 #pragma once
 
-#include "stats/cli/plot_plan.h"
+#include "stats/view/chart/plot_plan.h"
 
 typedef struct {
     GPtrArray *names;  /* one for each of the plan's columns */

@@ -1,8 +1,8 @@
 /* The report's verdicts: what changed from the base, or which limits hold. */
 #include <math.h>
 
-#include "stats/cli/report_sections.h"
 #include "stats/view/chart/comparison_chart.h"
+#include "stats/view/page/report_sections.h"
 #include "stats/view/table/comparison_tables.h"
 #include "stats/view/table/comparison_write.h"
 #include "stats/view/table/overlap_table.h"

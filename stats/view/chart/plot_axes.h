@@ -1,7 +1,7 @@
 /* The part of a plot's plan that gives each axis its place. */
 #pragma once
 
-#include "stats/cli/plot_plan.h"
+#include "stats/view/chart/plot_plan.h"
 
 /* Appends the axes that `names` (such as "a,b"; may be NULL) lists to `axes`, one of the plan's. */
 bool sp_plot_parse_axes(SpPlotPlan *plan, const char *names, GArray *axes, GError **error);

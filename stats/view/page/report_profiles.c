@@ -1,5 +1,5 @@
 /* Each job's flame graph and functions, in the report. */
-#include "stats/cli/report_sections.h"
+#include "stats/view/page/report_sections.h"
 #include "stats/view/table/profile_text.h"
 #include "util/text.h"
 

@@ -1,7 +1,7 @@
-#include "stats/cli/category_chart.h"
+#include "stats/view/chart/category_chart.h"
 
-#include "stats/cli/job_labels.h"
 #include "stats/sweep/profile_request.h"
+#include "stats/view/chart/job_labels.h"
 
 #define DAMAGE_MARK "*"
 

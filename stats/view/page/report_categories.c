@@ -1,7 +1,7 @@
 /* The report's category breakdown. */
-#include "stats/cli/category_chart.h"
-#include "stats/cli/job_labels.h"
-#include "stats/cli/report_sections.h"
+#include "stats/view/chart/category_chart.h"
+#include "stats/view/chart/job_labels.h"
+#include "stats/view/page/report_sections.h"
 
 #define MOST_ROOMY_STACKS 60
 #define CROWDED_WIDTH 1240

@@ -1,4 +1,4 @@
-#include "stats/cli/job_labels.h"
+#include "stats/view/chart/job_labels.h"
 
 #include "util/number.h"
 
