@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/escape.h"
 #include "util/pool.h"
 
 struct SpOutput {
@@ -173,6 +174,15 @@ bool sp_make_directory(const char *path, GError **error)
     if (g_mkdir_with_parents(path, 0777) != 0)
         return sp_fail_at(error, path, 0, "can't create this directory: %s", g_strerror(errno));
     return true;
+}
+
+void sp_print_written(const char *path)
+{
+    if (g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout"))
+        return;
+    g_autoptr(GString) shown = g_string_new(NULL);
+    sp_escape_terminal(shown, path);
+    puts(shown->str);
 }
 
 void sp_flush_text(GString *text, FILE *stream)

@@ -31,6 +31,9 @@ bool sp_make_directory(const char *path, GError **error);
 /* Makes Ctrl-C, a closed pipe and the like remove unfinished files before they end the process. */
 void sp_output_handle_signals(void);
 
+/* Prints the path of a file that was written. */
+void sp_print_written(const char *path);
+
 /* Writes `text` to `stream` and empties it. */
 void sp_flush_text(GString *text, FILE *stream);
 

@@ -1,10 +1,10 @@
 /* stats-profile jobs: lists the jobs, their axes and their files, or audits them. */
-#include <sys/stat.h>
-
 #include "stats/cli/command.h"
-#include "stats/cli/jobs_audit.h"
 #include "stats/cli/output_flags.h"
 #include "stats/cli/run_flags.h"
+#include "stats/sweep/audit_runs.h"
+#include "stats/view/audit_tables.h"
+#include "stats/view/job_list.h"
 
 typedef struct {
     SpRunFlags runs;
@@ -12,63 +12,10 @@ typedef struct {
     bool audit;
 } Options;
 
-static bool is_empty_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
-}
-
-/* An empty ftrace beside a trace is common and harmless, so only the files that are read count. */
-static SpRunStatus listed_status(const SpRunFiles *files)
-{
-    char **stats = files->paths[SP_FILE_STATS];
-    char **profiles = sp_run_files_profiles(files);
-    if (stats && profiles == files->paths[SP_FILE_FTRACE])
-        profiles = NULL;
-    if (!stats && !profiles)
-        return SP_RUN_MISSING;
-    bool empty = stats && is_empty_file(stats[0]);
-    for (size_t i = 0; profiles && profiles[i]; i++)
-        empty |= is_empty_file(profiles[i]);
-    return empty ? SP_RUN_EMPTY : SP_RUN_OK;
-}
-
-static char *list_files(const SpJob *job)
-{
-    GString *list = g_string_new(NULL);
-    for (SpFileKind kind = job->is_file ? SP_FILE_STATS : 0; kind < SP_FILE_KINDS; kind++) {
-        for (char **path = job->files.paths[kind]; path && *path; path++) {
-            g_autofree char *name = g_path_get_basename(*path);
-            g_string_append_printf(list, "%s%s", list->len ? " " : "", name);
-        }
-    }
-    return g_string_free(list, false);
-}
-
-static SpRunStatus add_row(SpTable *table, SpJob *job, const SpFileGlobs *globs)
-{
-    SpRunStatus status = listed_status(sp_job_scan(job, globs));
-    g_autofree char *files = list_files(job);
-    sp_table_add_job(table, job);
-    sp_table_add_text(table, job->system);
-    sp_table_add_text(table, job->dir);
-    sp_table_add_text(table, *files ? files : NULL);
-    sp_table_add_text(table, sp_run_status_name(status));
-    sp_table_set_tone(table, status == SP_RUN_OK ? SP_TONE_PLAIN : SP_TONE_BAD);
-    return status;
-}
-
 static bool list_jobs(const Options *options, const SpJobSet *jobs, GError **error)
 {
-    g_autoptr(SpTable) table = sp_table_new();
-    sp_table_add_job_columns(table, jobs);
-    static const char *const columns[] = {"system", "dir", "files", "status"};
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        sp_table_add_column(table, columns[i], SP_COLUMN_TEXT);
-
-    guint n_failed = 0;
-    for (guint i = 0; i < jobs->jobs->len; i++)
-        n_failed += add_row(table, sp_job_set_job(jobs, i), &jobs->globs) != SP_RUN_OK;
+    guint n_failed;
+    g_autoptr(SpTable) table = sp_job_list_table(jobs, &n_failed);
     if (!sp_print_table(table, &options->output, error))
         return false;
     if (options->runs.strict && n_failed)
@@ -77,12 +24,23 @@ static bool list_jobs(const Options *options, const SpJobSet *jobs, GError **err
     return true;
 }
 
+static bool audit_jobs(const Options *options, const SpJobSet *jobs, GError **error)
+{
+    g_autoptr(SpAudit) audit =
+        sp_audit_runs(sp_sweep_for(&options->runs, jobs), options->runs.dump, error);
+    if (!audit)
+        return false;
+    g_autoptr(GPtrArray) tables = sp_audit_tables(audit, sp_output_is_text(&options->output));
+    return sp_print_tables((const SpTable *const *)tables->pdata, tables->len, &options->output,
+                           error);
+}
+
 static int run(void *data, char **paths, GError **error)
 {
     const Options *options = data;
     g_autoptr(SpJobSet) jobs = sp_load_jobs(&options->runs, paths, error);
     if (jobs && options->audit)
-        return sp_exit_status(sp_audit_jobs(jobs, &options->runs, &options->output, error));
+        return sp_exit_status(audit_jobs(options, jobs, error));
     return sp_exit_status(jobs && list_jobs(options, jobs, error));
 }
 

@@ -4,7 +4,6 @@
 #include "stats/view/flame/flame.h"
 #include "stats/view/graph/dot.h"
 #include "stats/view/graph/profile_dot.h"
-#include "util/escape.h"
 #include "util/output.h"
 #include "util/path.h"
 
@@ -22,15 +21,6 @@ static char *path_for_cpu(const SpJob *job, const SpCpuResult *result, const cha
     g_autofree char *below = sp_confined_path(job->name);
     g_autofree char *directory = sp_join_path(out_dir, below);
     return sp_make_directory(directory, error) ? sp_join_path(directory, name) : NULL;
-}
-
-void sp_print_written(const char *path)
-{
-    if (g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout"))
-        return;
-    g_autoptr(GString) shown = g_string_new(NULL);
-    sp_escape_terminal(shown, path);
-    puts(shown->str);
 }
 
 static char *usual_path(const SpProfileItem *item, const char *extension, GError **error)

@@ -13,6 +13,3 @@ bool sp_write_graph_file(const SpProfileOptions *options, const SpCategoryChart 
 
 /* Where the chart of -g goes; NULL without that flag. The caller frees it. */
 char *sp_graph_path(const SpProfileOptions *options);
-
-/* Prints the path of a file that was written. */
-void sp_print_written(const char *path);

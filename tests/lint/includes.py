@@ -18,7 +18,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "stats/compare": BASE,
     "stats/sweep": BASE | READING | {"stats/compare"},
     "stats/view": BASE | {"stats/format", "stats/compare", "stats/sweep"},
-    "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/view"},
+    "stats/reduce": BASE | READING | {"stats/sweep"},
+    "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/reduce", "stats/view"},
 }
 
 # Headers that only describe a file format, which its reader and its writer must agree on.

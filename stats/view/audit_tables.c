@@ -1,6 +1,6 @@
-#include "stats/cli/jobs_audit.h"
+#include "stats/view/audit_tables.h"
 
-#include "stats/measure/audit.h"
+#include "stats/view/table/table.h"
 #include "util/text.h"
 
 #define VALUES_WIDTH 100
@@ -13,15 +13,6 @@ static const struct {
     [SP_SAME_CONFIG] = {"same_config", "configuration", "a config.ini"},
     [SP_SAME_RESULTS] = {"same_results", "results", "statistics"},
 };
-
-static bool audit_run(SpRun *run, void *audit, G_GNUC_UNUSED GError **error)
-{
-    if (run->config && run->config->count)
-        sp_audit_add_config(audit, run->job, run->config);
-    if (run->stats_status == SP_RUN_OK)
-        sp_audit_add_results(audit, run->job, run->stat_rows, run->n_dumps);
-    return true;
-}
 
 static char *join(const GPtrArray *texts)
 {
@@ -124,38 +115,20 @@ static SpTable *table_of_twins(const SpAudit *audit, SpLikeness likeness)
     return table;
 }
 
-static bool print_audit(const SpAudit *audit, const SpOutputFlags *output, GError **error)
+static void free_table(void *table)
 {
-    if (!sp_output_is_text(output)) {
-        g_autoptr(SpTable) findings = table_of_findings(audit);
-        return sp_print_table(findings, output, error);
-    }
-    g_autoptr(SpTable) parameters = table_of_parameters(audit);
-    g_autoptr(SpTable) configs = table_of_twins(audit, SP_SAME_CONFIG);
-    g_autoptr(SpTable) results = table_of_twins(audit, SP_SAME_RESULTS);
-    const SpTable *const tables[] = {parameters, configs, results};
-    return sp_print_tables(tables, G_N_ELEMENTS(tables), output, error);
+    sp_table_free(table);
 }
 
-bool sp_audit_jobs(const SpJobSet *jobs, const SpRunFlags *runs, const SpOutputFlags *output,
-                   GError **error)
+GPtrArray *sp_audit_tables(const SpAudit *audit, bool for_people)
 {
-    g_autoptr(SpStatsRequest) request =
-        sp_stats_request_for(jobs, (char *[]){SP_EVERY_STAT, NULL}, runs->dump, error);
-    if (!request)
-        return false;
-    request->optional = !runs->strict;
-
-    g_autoptr(SpAudit) audit = sp_audit_new();
-    SpSweep sweep = sp_sweep_for(runs, jobs);
-    sweep.damage = runs->strict ? SP_DAMAGE_FAILS : SP_DAMAGE_IS_DATA;
-    sweep.stats = request;
-    sweep.want_config = true;
-    sweep.deliver = audit_run;
-    sweep.data = audit;
-    if (!sp_sweep_run(&sweep, error))
-        return false;
-    if (!sp_audit_job_count(audit, SP_SAME_CONFIG) && !sp_audit_job_count(audit, SP_SAME_RESULTS))
-        return sp_fail(error, "nothing to audit: no run has a config.ini or statistics");
-    return print_audit(audit, output, error);
+    GPtrArray *tables = g_ptr_array_new_with_free_func(free_table);
+    if (for_people) {
+        g_ptr_array_add(tables, table_of_parameters(audit));
+        g_ptr_array_add(tables, table_of_twins(audit, SP_SAME_CONFIG));
+        g_ptr_array_add(tables, table_of_twins(audit, SP_SAME_RESULTS));
+    } else {
+        g_ptr_array_add(tables, table_of_findings(audit));
+    }
+    return tables;
 }

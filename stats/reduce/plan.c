@@ -1,4 +1,4 @@
-#include "stats/sweep/reduce_plan.h"
+#include "stats/reduce/plan.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -32,13 +32,13 @@ static bool names_a_descriptor(const char *path)
            g_str_has_prefix(path, "/proc/");
 }
 
-static char *choose_directory(const SpReduction *reduction, const SpJob *job,
+static char *choose_directory(const SpReduction *reduction, const SpJob *job, bool is_only_job,
                               const SpReduceRequest *request)
 {
     if (request->out_dir) {
         g_autofree char *below = sp_confined_path(job->name);
-        return request->dir_for_each ? sp_join_path(request->out_dir, below)
-                                     : g_strdup(request->out_dir);
+        return is_only_job && job->is_file ? g_strdup(request->out_dir)
+                                           : sp_join_path(request->out_dir, below);
     }
     if (reduction->traces->len == 0)
         return g_strdup(job->dir);
@@ -67,13 +67,14 @@ static bool may_use_function_traces(const SpReduction *reduction)
     return true;
 }
 
-static void find_files(SpReduction *reduction, const SpJob *job, const SpReduceRequest *request)
+static void find_files(SpReduction *reduction, const SpJob *job, bool is_only_job,
+                       const SpReduceRequest *request)
 {
     reduction->traces = g_ptr_array_new_with_free_func(g_free);
     reduction->has_named_traces = job->is_file && !request->is_whole_run;
     add_traces(reduction, job->files.paths[SP_FILE_PROFILE]);
     add_traces(reduction, job->files.paths[SP_FILE_TRACE]);
-    reduction->directory = choose_directory(reduction, job, request);
+    reduction->directory = choose_directory(reduction, job, is_only_job, request);
     reduction->old_files = inspect_directory(reduction->directory);
     if (reduction->traces->len == 0 && may_use_function_traces(reduction))
         add_traces(reduction, job->files.paths[SP_FILE_FTRACE]);
@@ -133,10 +134,10 @@ static SpReduceState judge(const SpReduction *reduction, const SpJob *job, const
     return SP_REDUCE_UNREADABLE;
 }
 
-void sp_reduction_plan(SpReduction *reduction, const SpJob *job, const SpReduceRequest *request,
-                       SpNotes *notes)
+void sp_reduction_plan(SpReduction *reduction, const SpJob *job, bool is_only_job,
+                       const SpReduceRequest *request, SpNotes *notes)
 {
-    find_files(reduction, job, request);
+    find_files(reduction, job, is_only_job, request);
     g_autoptr(GError) error = NULL;
     g_autoptr(SpOrigin) wanted = sp_origin_for_options(&request->read, &error);
     if (!wanted)

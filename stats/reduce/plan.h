@@ -2,16 +2,8 @@
 #pragma once
 
 #include "jobs/job.h"
-#include "stats/format/format.h"
+#include "stats/reduce/request.h"
 #include "stats/sweep/reduced_files.h"
-
-typedef struct {
-    SpReadOptions read;
-    const char *out_dir; /* NULL for beside the traces */
-    bool dir_for_each;   /* each run gets out_dir/<job>/ */
-    bool is_whole_run;   /* the files that the job names are all of its traces */
-    bool force;          /* also the runs that are up to date */
-} SpReduceRequest;
 
 typedef enum {
     SP_REDUCE_UNREADABLE, /* there is no trace, or a bad one */
@@ -33,9 +25,10 @@ typedef struct {
     GPtrArray *written;    /* paths; NULL until it is done */
 } SpReduction;
 
-/* Why a run can't be reduced, and what was said when it was, go to `notes`. `job` is scanned. */
-void sp_reduction_plan(SpReduction *reduction, const SpJob *job, const SpReduceRequest *request,
-                       SpNotes *notes);
+/* Why a run can't be reduced, and what was said when it was, go to `notes`. `job` is scanned.
+ * `is_only_job` says that the sweep has no other. */
+void sp_reduction_plan(SpReduction *reduction, const SpJob *job, bool is_only_job,
+                       const SpReduceRequest *request, SpNotes *notes);
 
 /* Whether this reduction takes the place of an old file. One from another trace than those that
  * the user named is left alone. */

@@ -1,4 +1,4 @@
-#include "stats/sweep/reduce_read.h"
+#include "stats/reduce/read.h"
 
 #include <sys/stat.h>
 

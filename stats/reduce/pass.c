@@ -1,7 +1,8 @@
-#include "stats/cli/reduce_pass.h"
+#include "stats/reduce/pass.h"
 
-#include "stats/cli/profile_writers.h"
-#include "stats/cli/reduce_write.h"
+#include "stats/reduce/write.h"
+#include "stats/sweep/sweep.h"
+#include "util/output.h"
 
 typedef struct {
     SpReducePass *pass;
@@ -14,7 +15,8 @@ static void work(SpRun *run, unsigned threads, SpProgress *progress, void *data)
 {
     const Reducer *reducer = data;
     SpReduction *reduction = g_hash_table_lookup(reducer->reductions, run->job);
-    sp_reduction_plan(reduction, run->job, &reducer->request, &run->notes);
+    sp_reduction_plan(reduction, run->job, reducer->pass->count == 1, &reducer->request,
+                      &run->notes);
     if (reducer->kind == SP_PASS_REDUCE && reduction->state == SP_REDUCE_NEEDED) {
         SpReadOptions options = reducer->request.read;
         options.threads = threads;
@@ -35,7 +37,7 @@ static bool deliver(SpRun *run, void *data, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-void sp_reduce_pass_run(SpReducePass *pass, SpPassKind kind, const SpReduceOptions *options,
+void sp_reduce_pass_run(SpReducePass *pass, SpPassKind kind, const SpReduceRequest *request,
                         const SpJobSet *jobs)
 {
     pass->count = jobs->jobs->len;
@@ -44,18 +46,16 @@ void sp_reduce_pass_run(SpReducePass *pass, SpPassKind kind, const SpReduceOptio
     for (size_t i = 0; i < pass->count; i++)
         g_hash_table_insert(reductions, sp_job_set_job(jobs, i), &pass->reductions[i]);
 
-    SpReduceRequest request = {
-        .read = options->source.read,
-        .out_dir = options->out_dir,
-        .dir_for_each = pass->count > 1 || !sp_job_set_job(jobs, 0)->is_file,
-        .is_whole_run = options->one_run,
-        .force = options->force && kind != SP_PASS_REVIEW,
+    Reducer reducer = {pass, kind, *request, reductions};
+    reducer.request.force &= kind != SP_PASS_REVIEW;
+    SpSweep sweep = {
+        .jobs = jobs,
+        .threads = request->threads,
+        .damage = SP_DAMAGE_IS_DATA, /* so it can't fail */
+        .work = work,
+        .deliver = deliver,
+        .data = &reducer,
     };
-    SpSweep sweep = sp_sweep_for(&options->runs, jobs);
-    sweep.damage = SP_DAMAGE_IS_DATA; /* so it can't fail */
-    sweep.work = work;
-    sweep.deliver = deliver;
-    sweep.data = &(Reducer){pass, kind, request, reductions};
     sp_sweep_run(&sweep, NULL);
 }
 

@@ -1,4 +1,4 @@
-#include "stats/cli/reduce_cluster.h"
+#include "stats/reduce/cluster.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static void add_text(GPtrArray *command, const char *flag, const char *text)
 }
 
 /* What every run's command starts with. */
-static bool add_command(GPtrArray *command, const SpReduceOptions *options, GError **error)
+static bool add_command(GPtrArray *command, const SpReduceRequest *request, GError **error)
 {
     char *program = g_file_read_link("/proc/self/exe", error);
     if (!program)
@@ -26,12 +26,12 @@ static bool add_command(GPtrArray *command, const SpReduceOptions *options, GErr
     g_ptr_array_add(command, program);
     g_ptr_array_add(command, g_strdup("reduce"));
     g_ptr_array_add(command, g_strdup("--one-run"));
-    if (options->force)
+    if (request->force)
         g_ptr_array_add(command, g_strdup("--force"));
-    if (options->runs.strict)
+    if (request->strict)
         g_ptr_array_add(command, g_strdup("--strict"));
 
-    const SpReadOptions *read = &options->source.read;
+    const SpReadOptions *read = &request->read;
     add_text(command, "--from", read->format);
     add_tick(command, "--from-tick", read->from_tick);
     add_tick(command, "--to-tick", read->to_tick);
@@ -41,7 +41,7 @@ static bool add_command(GPtrArray *command, const SpReduceOptions *options, GErr
     return true;
 }
 
-static bool add_runs(SpSlurmArray *array, const SpReducePass *pass, const SpReduceOptions *options,
+static bool add_runs(SpSlurmArray *array, const SpReducePass *pass, const SpReduceRequest *request,
                      const SpJobSet *jobs, GError **error)
 {
     for (size_t i = 0; i < pass->count; i++) {
@@ -55,7 +55,7 @@ static bool add_runs(SpSlurmArray *array, const SpReducePass *pass, const SpRedu
                            "reduce it without --slurm",
                            name);
         SpSlurmItem *item = sp_slurm_array_add(array, name, sp_reduction_weight(reduction));
-        if (options->out_dir)
+        if (request->out_dir)
             add_text(item->arguments, "--out-dir", reduction->directory);
         g_ptr_array_add(item->arguments, g_strdup("--"));
         for (guint j = 0; j < reduction->traces->len; j++)
@@ -65,13 +65,14 @@ static bool add_runs(SpSlurmArray *array, const SpReducePass *pass, const SpRedu
 }
 
 /* A dry run may be on a machine that has no Slurm. */
-static bool balance(SpSlurmArray *array, const SpReduceOptions *options, GError **error)
+static bool balance(SpSlurmArray *array, const SpReduceRequest *request, GError **error)
 {
     uint64_t limit = SP_SLURM_USUAL_LIMIT;
-    if (!sp_slurm_array_limit(&limit, options->dry_run ? NULL : error) && !options->dry_run)
+    if (!sp_slurm_array_limit(&limit, request->dry_run ? NULL : error) && !request->dry_run)
         return false;
-    sp_slurm_array_balance(array,
-                           options->max_tasks.given ? MIN(options->max_tasks.value, limit) : limit);
+    sp_slurm_array_balance(array, request->cluster.max_tasks.given
+                                      ? MIN(request->cluster.max_tasks.value, limit)
+                                      : limit);
     return true;
 }
 
@@ -103,10 +104,10 @@ static bool report_task(const SpSlurmArray *array, guint task, const char *state
 
 /* Slurm soon forgets how a task ended, so the files have the last word. */
 static bool review(const SpSlurmArray *array, const GPtrArray *states,
-                   const SpReduceOptions *options, SpJobSet *jobs, GError **error)
+                   const SpReduceRequest *request, SpJobSet *jobs, GError **error)
 {
     g_auto(SpReducePass) pass = {0};
-    sp_reduce_pass_run(&pass, SP_PASS_REVIEW, options, jobs);
+    sp_reduce_pass_run(&pass, SP_PASS_REVIEW, request, jobs);
     g_autoptr(GHashTable) left = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < pass.count; i++) {
         if (pass.reductions[i].state != SP_REDUCE_UP_TO_DATE)
@@ -119,7 +120,7 @@ static bool review(const SpSlurmArray *array, const GPtrArray *states,
         return sp_fail(error, "%u of %u tasks failed; run this again to do only what is left",
                        n_failed, array->n_tasks);
     sp_say("job %" PRIu64 " is done: %u reduced", array->id, array->items->len);
-    return sp_reduce_pass_judge(&pass, options->runs.strict, error);
+    return sp_reduce_pass_judge(&pass, request->strict, error);
 }
 
 static bool was_submitted(SpJob *job, void *array)
@@ -127,7 +128,7 @@ static bool was_submitted(SpJob *job, void *array)
     return sp_slurm_array_has(array, job->name);
 }
 
-static bool submit(SpSlurmArray *array, const SpReduceOptions *options, SpJobSet *jobs,
+static bool submit(SpSlurmArray *array, const SpReduceRequest *request, SpJobSet *jobs,
                    GError **error)
 {
     if (!sp_slurm_submit(array, error))
@@ -137,36 +138,37 @@ static bool submit(SpSlurmArray *array, const SpReduceOptions *options, SpJobSet
     g_autofree char *logs = sp_slurm_log_glob(array);
     sp_say("submitted job %" PRIu64 " with %u %s; any that fails leaves its log at %s", array->id,
            array->n_tasks, array->n_tasks == 1 ? "task" : "tasks", logs);
-    if (!options->wait)
+    if (!request->cluster.wait)
         return true;
     g_autoptr(GPtrArray) states = sp_slurm_wait(array, error);
     if (!states)
         return false;
     sp_job_set_filter(jobs, was_submitted, array);
-    return review(array, states, options, jobs, error);
+    return review(array, states, request, jobs, error);
 }
 
-bool sp_reduce_on_cluster(const SpReduceOptions *options, SpJobSet *jobs, GError **error)
+bool sp_reduce_on_cluster(const SpReduceRequest *request, SpJobSet *jobs, GError **error)
 {
-    g_autoptr(SpSlurmArray) array = sp_slurm_array_new(options->log_dir, options->sbatch, error);
-    if (!array || !add_command(array->command, options, error))
+    g_autoptr(SpSlurmArray) array =
+        sp_slurm_array_new(request->cluster.log_dir, request->cluster.sbatch, error);
+    if (!array || !add_command(array->command, request, error))
         return false;
-    array->cpus_per_task = options->runs.query.threads.value;
+    array->cpus_per_task = request->cluster.cpus_per_task;
 
     g_auto(SpReducePass) pass = {0};
-    sp_reduce_pass_run(&pass, SP_PASS_PLAN, options, jobs);
-    if (!add_runs(array, &pass, options, jobs, error))
+    sp_reduce_pass_run(&pass, SP_PASS_PLAN, request, jobs);
+    if (!add_runs(array, &pass, request, jobs, error))
         return false;
     sp_reduce_pass_summarize(&pass);
     if (array->items->len) {
-        if (!balance(array, options, error))
+        if (!balance(array, request, error))
             return false;
-        if (options->dry_run) {
+        if (request->dry_run) {
             g_autofree char *script = sp_slurm_script(array);
             fputs(script, stdout);
-        } else if (!submit(array, options, jobs, error)) {
+        } else if (!submit(array, request, jobs, error)) {
             return false;
         }
     }
-    return sp_reduce_pass_judge(&pass, options->runs.strict, error);
+    return sp_reduce_pass_judge(&pass, request->strict, error);
 }

@@ -1,23 +1,7 @@
-/* The flags of the `reduce` command, and the pass over its runs that each of its modes makes. */
+/* One pass over the runs, which each mode of `reduce` makes. */
 #pragma once
 
-#include "stats/cli/profile_flags.h"
-#include "stats/sweep/reduce_plan.h"
-
-typedef struct {
-    SpRunFlags runs;
-    SpProfileFlags source;
-    const char *out_dir;
-    bool force;
-    bool dry_run;
-    bool one_run;
-
-    bool slurm;
-    bool wait;
-    char **sbatch;
-    SpOptionalCount max_tasks;
-    const char *log_dir;
-} SpReduceOptions;
+#include "stats/reduce/plan.h"
 
 typedef enum {
     SP_PASS_REDUCE,
@@ -33,7 +17,7 @@ typedef struct {
 } SpReducePass;
 
 /* Prints each run's notes, and the files that it wrote. `pass` starts zeroed. */
-void sp_reduce_pass_run(SpReducePass *pass, SpPassKind kind, const SpReduceOptions *options,
+void sp_reduce_pass_run(SpReducePass *pass, SpPassKind kind, const SpReduceRequest *request,
                         const SpJobSet *jobs);
 
 /* One line on stderr, such as "3 reduced, 17 up to date". */

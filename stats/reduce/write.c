@@ -1,4 +1,4 @@
-#include "stats/cli/reduce_write.h"
+#include "stats/reduce/write.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 
 #include "stats/format/dat/writer.h"
 #include "stats/format/stamp.h"
-#include "stats/sweep/reduce_read.h"
+#include "stats/reduce/read.h"
 #include "stats/sweep/reduced_files.h"
 #include "util/output.h"
 #include "util/path.h"
