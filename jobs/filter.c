@@ -117,10 +117,11 @@ bool sp_filter_where(SpJobSet *set, const char *text, SpNotes *notes, GError **e
     if (set->jobs->len == 0)
         return sp_fail(error, "no job has %s; its values include: %s", text, values);
     for (size_t i = 0; wanted[i]; i++) {
-        if (!met[i])
-            sp_notes_add(notes, SP_NOTE_WARNING, NULL, 0,
-                         "no job has %s=%s; its values include: %s", condition.name, wanted[i],
-                         values);
+        if (met[i])
+            continue;
+        char *message = g_strdup_printf("no job has %s=%s; its values include: %s", condition.name,
+                                        wanted[i], values);
+        sp_job_set_note_omission(set, message, notes);
     }
     return true;
 }

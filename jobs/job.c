@@ -97,6 +97,7 @@ void sp_job_set_free(SpJobSet *set)
     g_hash_table_unref(set->left_out);
     g_array_unref(set->axes);
     sp_yaml_free(set->job_file);
+    g_free(set->omission);
     g_free(set->name);
     g_free(set);
 }
@@ -151,6 +152,15 @@ guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), voi
     }
     g_ptr_array_set_size(set->jobs, (gint)kept);
     return before - kept;
+}
+
+void sp_job_set_note_omission(SpJobSet *set, char *message, SpNotes *notes)
+{
+    sp_notes_add(notes, SP_NOTE_WARNING, NULL, 0, "%s", message);
+    if (set->omission)
+        g_free(message);
+    else
+        set->omission = message;
 }
 
 const SpYamlNode *sp_job_set_setting(const SpJobSet *set, const char *key)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jobs/run_files.h"
+#include "util/notes.h"
 #include "util/yaml.h"
 
 #define SP_MAX_JOBS 1000000
@@ -37,6 +38,11 @@ typedef struct {
     GArray *axes;         /* of SpAxis */
     GPtrArray *jobs;      /* of SpJob, in the order for output */
     GHashTable *left_out; /* the names of the jobs that filters removed */
+
+    /* Why jobs that the user may expect aren't here, and the way out; NULL if nothing hints at
+     * that. It has been printed as a warning, and a gate must refuse to judge such a set. */
+    char *omission;
+
     SpFileGlobs globs;
     SpYaml *job_file; /* may be NULL */
 } SpJobSet;
@@ -87,6 +93,9 @@ uint64_t sp_job_set_repeat_axes(const SpJobSet *set);
 
 /* Removes the jobs for which `keep` is false, and returns how many that was. */
 guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data);
+
+/* Warns of an omission, and records it if it is the first. Takes `message`. */
+void sp_job_set_note_omission(SpJobSet *set, char *message, SpNotes *notes);
 
 /* A top-level entry of the job file, such as "rules", "stats" or "checks"; NULL if there is none.
  */

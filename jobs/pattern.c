@@ -106,9 +106,11 @@ bool sp_apply_pattern(SpJobSet *set, const char *text, SpNotes *notes, GError **
     if (missed && set->jobs->len == 0)
         return sp_fail(error, "the pattern '%s' matches none of the %u job names, such as '%s'",
                        text, missed, example);
-    if (missed)
-        sp_notes_add(notes, SP_NOTE_WARNING, NULL, 0,
-                     "left out %u job%s that the pattern '%s' doesn't match, such as '%s'", missed,
-                     missed == 1 ? "" : "s", text, example);
+    if (missed) {
+        char *message = g_strdup_printf("left out %u job%s that the pattern '%s' doesn't match, "
+                                        "such as '%s'; widen the pattern, or use --exclude",
+                                        missed, missed == 1 ? "" : "s", text, example);
+        sp_job_set_note_omission(set, message, notes);
+    }
     return true;
 }
