@@ -1,22 +1,9 @@
 /* The flags that choose runs, which every command over a sweep has. */
 #pragma once
 
-#include "jobs/select.h"
 #include "stats/cli/flags.h"
-#include "stats/sweep/sweep.h"
-
-typedef struct {
-    SpJobQuery query;
-    const char *dump;
-    bool strict;
-} SpRunFlags;
+#include "stats/sweep/run_choice.h"
 
 #define SP_RUN_FLAGS_TITLE "Choosing runs"
 
 extern const SpFlag sp_run_flags[];
-
-/* The jobs, with any warnings printed. `paths` may be NULL. */
-SpJobSet *sp_load_jobs(const SpRunFlags *flags, char *const *paths, GError **error);
-
-/* A sweep over `jobs` that asks for nothing yet. */
-SpSweep sp_sweep_for(const SpRunFlags *flags, const SpJobSet *jobs);

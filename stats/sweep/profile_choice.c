@@ -1,0 +1,100 @@
+#include "stats/sweep/profile_choice.h"
+
+#include "jobs/cpus.h"
+#include "stats/format/read.h"
+#include "util/text.h"
+
+SpJobSet *sp_load_profile_jobs(const SpRunFlags *runs, const SpProfileFlags *flags,
+                               char *const *paths, GError **error)
+{
+    if (flags->files && runs->query.job_file) {
+        sp_fail(error, "--file names a run and --jobfile lists others; give one of them");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (size_t i = 0; flags->files && flags->files[i]; i++)
+        g_ptr_array_add(all, flags->files[i]);
+    for (size_t i = 0; paths && paths[i]; i++)
+        g_ptr_array_add(all, paths[i]);
+    g_ptr_array_add(all, NULL);
+
+    SpRunFlags with_system = *runs;
+    with_system.query.system = flags->system;
+    return sp_load_jobs(&with_system, (char *const *)all->pdata, error);
+}
+
+static bool compile_optional(const char *pattern, GRegex **regex, GError **error)
+{
+    if (pattern)
+        *regex = sp_regex_new(pattern, error);
+    return !pattern || *regex;
+}
+
+static SpRules *load_rules(const SpProfileFlags *flags, const SpJobSet *jobs, GError **error)
+{
+    const SpYamlNode *setting = sp_job_set_setting(jobs, "rules");
+    if (setting && !flags->rules)
+        return sp_rules_from_setting(setting, error);
+    return sp_rules_load(flags->rules ? flags->rules : SP_DEFAULT_RULES, ".", error);
+}
+
+static bool check_read_options(const SpReadOptions *read, GError **error)
+{
+    if (read->from_tick.given && read->to_tick.given &&
+        read->from_tick.value >= read->to_tick.value)
+        return sp_fail(error, "--from-tick must be less than --to-tick");
+    return !read->format || sp_format_find(read->format, error);
+}
+
+bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *flags,
+                             const SpJobSet *jobs, bool needs_rules, GError **error)
+{
+    request->read = flags->read;
+    request->merge_cpus = flags->merge_cpus;
+    request->metric = flags->metric;
+    request->filter.flat = flags->flat;
+    request->filter.no_idle = flags->no_idle;
+    if (!check_read_options(&flags->read, error) ||
+        !compile_optional(flags->focus, &request->filter.focus, error) ||
+        !compile_optional(flags->ignore, &request->filter.ignore, error) ||
+        !compile_optional(flags->hide, &request->filter.hide, error))
+        return false;
+
+    if (flags->cpus) {
+        request->cpu_numbers = sp_parse_cpu_list(flags->cpus, error);
+        if (!request->cpu_numbers)
+            return false;
+    }
+    if (needs_rules || flags->no_idle || flags->rules) {
+        request->rules = load_rules(flags, jobs, error);
+        if (!request->rules)
+            return false;
+    }
+    if (flags->no_idle && sp_rules_find(request->rules, SP_IDLE_CATEGORY) == SP_NO_CATEGORY)
+        sp_say("warning: -i does nothing, as the rules '%s' have no category '" SP_IDLE_CATEGORY
+               "'",
+               request->rules->origin);
+    return true;
+}
+
+static const char *other_rules(const SpRules *rules)
+{
+    if (g_str_equal(rules->origin, "linux"))
+        return "--rules libc suits user programs";
+    if (g_str_equal(rules->origin, "libc"))
+        return "--rules linux suits kernels";
+    return "--rules linux and --rules libc are built in";
+}
+
+void sp_hint_if_uncategorized(SpRun *run, const SpRules *rules)
+{
+    for (guint i = 0; i < run->cpus->len; i++) {
+        const SpCpuResult *result = sp_run_cpu(run, i);
+        if (result->total > 0 && result->categories.unclaimed > result->total / 2)
+            sp_notes_add(&run->notes, SP_NOTE_HINT, NULL, 0,
+                         "more than half of a profile matches none of the rules '%s', and lands in "
+                         "the default category '%s'. profile --explain shows its symbols; %s",
+                         rules->origin, sp_rules_category(rules, rules->fallback),
+                         other_rules(rules));
+    }
+}
