@@ -5,7 +5,8 @@
     scons install         under PREFIX (/usr/local), staged in DESTDIR if that is given
     scons VARIANT=asan    one of VARIANTS, in build/asan/
 
-CC, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG_PATH come from the environment.
+CC, CXX, CPPFLAGS, CFLAGS, LDFLAGS and PKG_CONFIG_PATH come from the environment. CFLAGS also
+apply to the one C++ file.
 """
 import os
 import shlex
@@ -16,8 +17,8 @@ from typing import Any
 from SCons.Script import ARGUMENTS, COMMAND_LINE_TARGETS, Environment, Exit, SetOption
 
 VERSION = "1.0.0"
-LIBRARIES = "glib-2.0 yaml-0.1 libisal libzstd json-c libdw libprotobuf-c"
-WARNINGS = "-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
+LIBRARIES = "glib-2.0 yaml-0.1 libisal libzstd simdjson libdw libprotobuf-c"
+WARNINGS = "-Wall -Wextra -Wconversion -Wshadow -Wvla"
 CHECKED = "-O1 -fno-omit-frame-pointer -fno-sanitize-recover=all"
 VARIANTS = {  # name: (compiler flags, sanitizers)
     "release": ("-O2", ""),
@@ -105,18 +106,21 @@ optimisation, sanitizers = VARIANTS[variant]
 plain = Environment(
     ENV=os.environ,
     CC=os.environ.get("CC", "clang" if variant == "fuzz" else "cc"),
-    CCFLAGS=shlex.split(f"-std=c11 -g -pthread {optimisation} {WARNINGS}")
+    CXX=os.environ.get("CXX", "clang++" if variant == "fuzz" else "c++"),
+    CFLAGS=["-std=c11", "-Wstrict-prototypes", "-Wmissing-prototypes"],
+    CXXFLAGS=["-std=c++17"],
+    CCFLAGS=shlex.split(f"-g -pthread {optimisation} {WARNINGS}")
     + from_environment("CPPFLAGS", "CFLAGS"),
     CPPDEFINES=["_GNU_SOURCE", ("_FILE_OFFSET_BITS", 64)],
     CPPPATH=["#", f"#{out}/generated"],
     LINKFLAGS=["-pthread"] + from_environment("LDFLAGS"),
-    tools=["gcc", "gnulink", "install", "compilation_db"],
+    tools=["gcc", "g++", "gnulink", "install", "compilation_db"],
 )
 os.makedirs(out, exist_ok=True)
 plain.SConsignFile(f"{out}/signatures")
 SetOption("num_jobs", len(os.sched_getaffinity(0)))
 if not ARGUMENTS.get("VERBOSE"):
-    plain.Replace(CCCOMSTR="cc $SOURCE", SHCCCOMSTR="cc $SOURCE")
+    plain.Replace(CCCOMSTR="cc $SOURCE", SHCCCOMSTR="cc $SOURCE", CXXCOMSTR="c++ $SOURCE")
     plain.Replace(LINKCOMSTR="link $TARGET", SHLINKCOMSTR="link $TARGET")
 
 env = plain.Clone()
@@ -124,7 +128,7 @@ env.Append(CPPDEFINES=[("SP_VERSION", f'\\"{VERSION}\\"')])
 env.Append(CPPDEFINES=[("GLIB_VERSION_MIN_REQUIRED", "GLIB_VERSION_2_68")])
 env.Append(CPPDEFINES=[("GLIB_VERSION_MAX_ALLOWED", "GLIB_VERSION_2_68")])
 add_libraries(env, LIBRARIES)
-env.Append(LIBS=["stdc++", "m"])
+env.Append(LIBS=["m"])
 if sanitizers:
     env.Append(CCFLAGS=[f"-fsanitize={sanitizers}"], LINKFLAGS=[f"-fsanitize={sanitizers}"])
 
@@ -140,7 +144,7 @@ for proto in files("stats/**/*.proto"):
 recorder_sources = files("stats/record/*.c")
 main_source = "stats/cli/main.c"
 core_sources = sorted(
-    set(files("util/*.c", "jobs/*.c", "stats/**/*.c")) - {main_source, *recorder_sources}
+    set(files("util/*.c", "util/*.cpp", "jobs/*.c", "stats/**/*.c")) - {main_source, *recorder_sources}
 )
 core = objects(env, core_sources) + env.Object(generated)
 program = env.Program(f"{out}/stats-profile", objects(env, [main_source]) + core)

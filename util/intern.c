@@ -44,6 +44,7 @@ static const char *store(SpStrings *strings, SpSpan text)
     copy[text.length] = '\0';
     strings->spare += size;
     strings->n_spare -= size;
+    strings->n_bytes += size;
     return copy;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     SpInterned *items;
     uint32_t count;
+    size_t n_bytes; /* of all the texts */
 
     uint32_t *slots; /* id + 1, or 0 */
     uint32_t capacity;

@@ -6,6 +6,31 @@
 
 __extension__ typedef __int128 Wide;
 
+static bool parse_exact(SpSpan text, SpValue *value)
+{
+    bool negative = sp_span_starts_with(text, "-");
+    SpSpan decimals = sp_span_skip(text, negative);
+    uint64_t whole;
+    uint64_t fraction = 0;
+    if (!sp_parse_u64(sp_span_take(&decimals, '.'), &whole) || decimals.length > SP_MAX_SCALE ||
+        (decimals.length && !sp_parse_u64(decimals, &fraction)))
+        return false;
+    Wide magnitude = (Wide)whole * sp_power_of_ten((unsigned)decimals.length) + fraction;
+    *value = (SpValue){SP_VALUE_EXACT,
+                       negative && magnitude,
+                       (uint8_t)decimals.length,
+                       {.magnitude = (uint64_t)magnitude}};
+    return magnitude <= UINT64_MAX;
+}
+
+bool sp_value_parse(SpSpan text, SpValue *value)
+{
+    if (parse_exact(text, value))
+        return true;
+    *value = sp_value_real(0);
+    return sp_parse_double(text, &value->real);
+}
+
 SpValue sp_value_percent(int64_t part, int64_t whole)
 {
     if (whole == 0)

@@ -43,6 +43,9 @@ static inline bool sp_value_is_absent(SpValue value)
     return value.kind == SP_VALUE_ABSENT;
 }
 
+/* Takes what sp_parse_double() does. Plain decimals stay exact if their digits fit. */
+bool sp_value_parse(SpSpan text, SpValue *value);
+
 /* 100 × part / whole; absent if `whole` is 0. */
 SpValue sp_value_percent(int64_t part, int64_t whole);
 

@@ -5,7 +5,7 @@ debian_packages() {
     case $1 in
     build)
         echo gcc g++ libc6-dev python3 scons pkg-config libglib2.0-dev libyaml-dev libisal-dev \
-            libzstd-dev libjson-c-dev libdw-dev libprotobuf-c-dev protobuf-c-compiler \
+            libzstd-dev libsimdjson-dev libdw-dev libprotobuf-c-dev protobuf-c-compiler \
             graphviz librsvg2-bin fonts-liberation
         ;;
     test) echo check zstd ;;
@@ -63,7 +63,7 @@ install_with_apt() {
 
 can_build_already() {
     [ -z "${SP_USE_CONDA:-}" ] && command -v scons >/dev/null && command -v protoc-c >/dev/null &&
-        pkg-config --exists glib-2.0 yaml-0.1 libisal libzstd json-c libdw libprotobuf-c check
+        pkg-config --exists glib-2.0 yaml-0.1 libisal libzstd simdjson libdw libprotobuf-c check
 }
 
 use_conda() {

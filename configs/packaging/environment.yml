@@ -14,7 +14,7 @@ dependencies:
   - yaml
   - isa-l
   - zstd
-  - json-c
+  - simdjson
   - elfutils
   - protobuf-c
   - check

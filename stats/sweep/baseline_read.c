@@ -1,159 +1,92 @@
 /* Reads a baseline one run at a time, as a whole parsed document takes many times its size. */
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "stats/sweep/baseline.h"
 #include "stats/sweep/baseline_run.h"
+#include "util/json.h"
 
 #define ADVICE "save the baseline again with 'check RUNS --save FILE'"
 
+static const char *const header_keys[] = {"version",         "name",  "dump", "measures",
+                                          "profile_options", "rules", "axes", "base_config",
+                                          "measure_units",   NULL};
+
 typedef struct {
     SpInput *input;
-    uint64_t line;
-    json_tokener *tokener;
-    json_object *header; /* every member but `runs` */
+    GHashTable *header; /* of SpJson, by key */
+    SpBaselineShared shared;
     SpBaseline *baseline;
     SpMeasures *measures;
 } Reader;
 
-static void skip(Reader *reader, SpSpan ahead, size_t count)
+static const SpJson *header_member(const Reader *reader, const char *key)
 {
-    for (size_t i = 0; i < count; i++)
-        reader->line += ahead.data[i] == '\n';
-    sp_input_skip(reader->input, count);
-}
-
-/* The next byte that isn't blank, or EOF. */
-static int peek(Reader *reader)
-{
-    for (SpSpan ahead; (ahead = sp_input_peek(reader->input, 1)).length; skip(reader, ahead, 1)) {
-        if (!sp_is_blank(ahead.data[0]))
-            return (unsigned char)ahead.data[0];
-    }
-    return EOF;
-}
-
-static bool accept(Reader *reader, char wanted)
-{
-    if (peek(reader) != wanted)
-        return false;
-    sp_input_skip(reader->input, 1);
-    return true;
-}
-
-static bool fail_syntax(Reader *reader, const char *cause, GError **error)
-{
-    return sp_fail_at(error, sp_input_path(reader->input), reader->line, "%s; " ADVICE,
-                      peek(reader) == EOF ? "the file is cut short" : cause);
-}
-
-static bool expect(Reader *reader, char wanted, GError **error)
-{
-    return accept(reader, wanted) || fail_syntax(reader, "this is not valid JSON", error);
-}
-
-/* `*value` is NULL for a JSON null. */
-static bool parse_value(Reader *reader, json_object **value, GError **error)
-{
-    json_tokener_reset(reader->tokener);
-    enum json_tokener_error status = json_tokener_continue;
-    for (SpSpan ahead;
-         status == json_tokener_continue && (ahead = sp_input_peek(reader->input, 1)).length;) {
-        *value =
-            json_tokener_parse_ex(reader->tokener, ahead.data, (int)MIN(ahead.length, INT_MAX));
-        status = json_tokener_get_error(reader->tokener);
-        skip(reader, ahead, json_tokener_get_parse_end(reader->tokener));
-    }
-    return status == json_tokener_success ||
-           fail_syntax(reader, json_tokener_error_desc(status), error);
+    return g_hash_table_lookup(reader->header, key);
 }
 
 static bool check_version(const Reader *reader, GError **error)
 {
     const char *path = sp_input_path(reader->input);
-    json_object *version = sp_baseline_member(reader->header, "version", json_type_int);
-    if (!version)
+    uint64_t version;
+    if (!sp_json_u64(header_member(reader, "version"), &version))
         return sp_fail_at(error, path, 0, "this baseline has no version; " ADVICE);
-    return json_object_get_int64(version) == SP_BASELINE_VERSION ||
+    return version == SP_BASELINE_VERSION ||
            sp_fail_at(error, path, 0,
-                      "this baseline has version %" PRId64 ", and this program reads version %d; "
+                      "this baseline has version %" G_GUINT64_FORMAT
+                      ", and this program reads version %d; "
                       "upgrade it, or " ADVICE,
-                      json_object_get_int64(version), SP_BASELINE_VERSION);
+                      version, SP_BASELINE_VERSION);
 }
 
-static bool read_runs(Reader *reader, GError **error)
+static bool read_run(const SpJson *entry, void *data, GError **error)
+{
+    Reader *reader = data;
+    g_autoptr(GError) fault = NULL;
+    return sp_baseline_add_run(entry, &reader->shared, reader->baseline->jobs, reader->measures,
+                               &fault) ||
+           sp_fail(error, "in this run, %s; " ADVICE, fault->message);
+}
+
+static bool read_runs(Reader *reader, SpJsonReader *json, GError **error)
 {
     /* A tool that sorts keys puts the version last. */
-    if (json_object_object_get_ex(reader->header, "version", NULL) && !check_version(reader, error))
+    if (header_member(reader, "version") && !check_version(reader, error))
         return false;
-    if (!expect(reader, '[', error))
-        return false;
-    if (accept(reader, ']'))
-        return true;
-    do {
-        peek(reader);
-        uint64_t line = reader->line;
-        g_autoptr(json_object) entry = NULL;
-        g_autoptr(GError) fault = NULL;
-        if (!parse_value(reader, &entry, error))
-            return false;
-        if (!sp_baseline_add_run(entry, reader->header, reader->baseline->jobs, reader->measures,
-                                 &fault))
-            return sp_fail_at(error, sp_input_path(reader->input), line, "in this run, %s; " ADVICE,
-                              fault->message);
-    } while (accept(reader, ','));
-    return expect(reader, ']', error);
+    g_autoptr(GHashTable) units = sp_baseline_index(header_member(reader, "measure_units"));
+    reader->shared = (SpBaselineShared){header_member(reader, "base_config"), units};
+    return sp_json_each(json, read_run, reader, error);
 }
 
-static bool read_member(Reader *reader, GError **error)
+static bool read_member(SpJsonReader *json, const char *key, void *data, GError **error)
 {
-    g_autoptr(json_object) key = NULL;
-    if (peek(reader) != '"')
-        return fail_syntax(reader, "this is not valid JSON", error);
-    if (!parse_value(reader, &key, error) || !expect(reader, ':', error))
-        return false;
-    if (g_str_equal(json_object_get_string(key), "runs"))
-        return read_runs(reader, error);
-    json_object *value = NULL;
-    if (!parse_value(reader, &value, error))
-        return false;
-    json_object_object_add(reader->header, json_object_get_string(key), value);
-    return true;
-}
-
-static bool read_document(Reader *reader, GError **error)
-{
-    if (!expect(reader, '{', error))
-        return false;
-    do {
-        if (!read_member(reader, error))
-            return false;
-    } while (accept(reader, ','));
-    return expect(reader, '}', error) &&
-           (peek(reader) == EOF || fail_syntax(reader, "there is more after the end", error)) &&
-           sp_input_finish(reader->input, NULL, error);
+    Reader *reader = data;
+    if (g_strcmp0(key, "runs") == 0)
+        return read_runs(reader, json, error);
+    if (!key || !g_strv_contains(header_keys, key))
+        return sp_json_skip(json, error);
+    const SpJson *value = sp_json_take(json, error);
+    if (value)
+        g_hash_table_insert(reader->header, g_strdup(key), sp_json_copy(value));
+    return value != NULL;
 }
 
 static char *header_text(const Reader *reader, const char *key)
 {
-    return g_strdup(
-        json_object_get_string(sp_baseline_member(reader->header, key, json_type_string)));
+    return g_strdup(sp_json_string(header_member(reader, key)));
 }
 
 static bool apply_header(const Reader *reader, GError **error)
 {
     SpJobSet *jobs = reader->baseline->jobs;
     SpBaselineTerms *terms = &reader->baseline->terms;
-    json_object *named = json_object_object_get(reader->header, "measures");
+    const SpJson *named = header_member(reader, "measures");
     jobs->name = header_text(reader, "name");
     terms->dump = header_text(reader, "dump");
     terms->stats = sp_baseline_texts(named);
     terms->profile_options = header_text(reader, "profile_options");
     terms->rules = header_text(reader, "rules");
-    g_auto(GStrv) axes = sp_baseline_texts(json_object_object_get(reader->header, "axes"));
+    g_auto(GStrv) axes = sp_baseline_texts(header_member(reader, "axes"));
 
     bool is_whole = terms->dump && terms->profile_options && terms->rules && axes &&
-                    (terms->stats || !named) && jobs->jobs->len;
+                    (terms->stats || !named || named->kind == SP_JSON_NULL) && jobs->jobs->len;
     guint axis;
     for (char **name = axes; is_whole && *name; name++)
         is_whole = sp_job_set_add_axis(jobs, *name, &axis, NULL);
@@ -167,11 +100,11 @@ SpBaseline *sp_baseline_read(SpInput *input, SpMeasures *measures, GError **erro
 {
     g_autoptr(SpBaseline) baseline = g_new0(SpBaseline, 1);
     baseline->jobs = sp_job_set_new();
-    g_autoptr(json_object) header = json_object_new_object();
-    Reader reader = {input, 1, json_tokener_new(), header, baseline, measures};
-    json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
-    bool done = read_document(&reader, error) && check_version(&reader, error) &&
+    g_autoptr(GHashTable) header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Reader reader = {.input = input, .header = header, .baseline = baseline, .measures = measures};
+    g_auto(SpJsonReader) json = {.input = input};
+    bool done = sp_json_visit(&json, read_member, &reader, error) && sp_json_end(&json, error) &&
+                sp_input_finish(input, NULL, error) && check_version(&reader, error) &&
                 apply_header(&reader, error);
-    json_tokener_free(reader.tokener);
     return done ? g_steal_pointer(&baseline) : NULL;
 }

@@ -1,19 +1,21 @@
 /* One element of a baseline's `runs`, for baseline_read.c. */
 #pragma once
 
-#include <json-c/json.h>
-
 #include "stats/measure/measures.h"
+#include "util/json_value.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+/* What all runs share, from the members that came before `runs`. */
+typedef struct {
+    const SpJson *base_config; /* may be NULL */
+    GHashTable *units;         /* by measure */
+} SpBaselineShared;
 
-/* Adds the job to `jobs`, and its measures to `measures`. `header` has the members that came
- * before `runs`. The error has no place. */
-bool sp_baseline_add_run(json_object *entry, json_object *header, SpJobSet *jobs,
+/* Adds the job to `jobs`, and its measures to `measures`. The error has no place. */
+bool sp_baseline_add_run(const SpJson *entry, const SpBaselineShared *shared, SpJobSet *jobs,
                          SpMeasures *measures, GError **error);
 
-/* The member `key` if it has that type; else NULL. */
-json_object *sp_baseline_member(json_object *object, const char *key, json_type type);
+/* Finds the members of `object` by key, each as its string or NULL. It borrows them. */
+GHashTable *sp_baseline_index(const SpJson *object);
 
 /* A copy of an array of strings, ending with NULL; NULL if `array` is anything else. */
-char **sp_baseline_texts(json_object *array);
+char **sp_baseline_texts(const SpJson *array);

@@ -86,7 +86,7 @@ class Baselines(CompareTest):
             ("", "cut short"),
             (self.text[:len(self.text) // 2], "cut short"),
             (self.text[:-3], "cut short"),
-            (self.text + self.text, "more after the end"),
+            (self.text + self.text, "more follows the end"),
             (self.text.replace('"runs"', '<<<<<<< HEAD\n"runs"'), r"json:\d+: this is not valid"),
             (json.dumps({**document, "version": 2}), "has version 2"),
             (json.dumps({**document, "runs": []}), "lacks its runs"),

@@ -106,7 +106,7 @@ class Documents(StackTest):
     def test_refusals(self):
         looped = {"1": {"name": "a", "parent": 1}}
         for text, cause in [
-            (f"[{self.ONE}\n{self.ONE}]", "input:2: not valid JSON"),
+            (f"[{self.ONE}\n{self.ONE}]", "input:2: this is not valid JSON"),
             (f"[{self.ONE}]\n[{self.ONE}]", "input:2: more follows"),
             (f"[{self.ONE}," + "[" * 5000, "nesting too deep"),
             ('{"name": "x"}', 'no "traceEvents"'),

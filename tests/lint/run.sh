@@ -11,7 +11,7 @@ echo "lint: layers"
 python3 tests/lint/includes.py
 
 echo "lint: C format"
-sources '*.[ch]' | xargs clang-format --dry-run --Werror
+{ sources '*.[ch]' && sources '*.cpp'; } | xargs clang-format --dry-run --Werror
 
 echo "lint: compiler warnings"
 scons -Q -s VARIANT=strict tests database

@@ -1,6 +1,6 @@
 #include "stats/format/chrome/trace.h"
 
-#include "stats/format/json_walk.h"
+#include "util/json.h"
 
 /* Half of the range, so that the difference of two times fits. */
 #define MAX_TIME (INT64_MAX / 2)
@@ -10,7 +10,6 @@ typedef struct {
     SpReading *reading;
     uint64_t line; /* where the current event starts */
     uint64_t n_events;
-    bool is_inside_event;
     bool found_events;
 } Loader;
 
@@ -34,13 +33,18 @@ void sp_chrome_trace_clear(SpChromeTrace *trace)
     g_array_unref(trace->frames);
 }
 
-static uint32_t intern(SpStrings *strings, json_object *object, const char *key)
+static const char *text_of(const SpJson *object, const char *key)
 {
-    const char *text = sp_json_member_text(object, key);
+    return sp_json_text(sp_json_get(object, key));
+}
+
+static uint32_t intern(SpStrings *strings, const SpJson *object, const char *key)
+{
+    const char *text = text_of(object, key);
     return sp_strings_add(strings, sp_span_of(text ? text : ""));
 }
 
-static SpChromeThread *thread_of(SpChromeTrace *trace, json_object *event)
+static SpChromeThread *thread_of(SpChromeTrace *trace, const SpJson *event)
 {
     uint32_t pid = intern(&trace->ids, event, "pid");
     uint32_t tid = intern(&trace->ids, event, "tid");
@@ -75,19 +79,19 @@ static bool parse_time(const char *text, int64_t *time)
 }
 
 /* clang ends with a "Total X" for each kind of event, and PyTorch has a span for the whole run. */
-static bool is_summary(json_object *event)
+static bool is_summary(const SpJson *event)
 {
-    const char *name = sp_json_member_text(event, "name");
+    const char *name = text_of(event, "name");
     if (name && g_str_has_prefix(name, "Total "))
-        return sp_json_member_text(json_object_object_get(event, "args"), "avg ms") != NULL;
+        return text_of(sp_json_get(event, "args"), "avg ms") != NULL;
     return name && g_str_has_prefix(name, "PyTorch Profiler (");
 }
 
-static void add_span(const Loader *loader, json_object *event, SpChromeEvent span)
+static void add_span(const Loader *loader, const SpJson *event, SpChromeEvent span)
 {
-    const char *text = sp_json_member_text(event, "dur");
+    const char *text = text_of(event, "dur");
     if (!text)
-        text = sp_json_member_text(event, "tdur");
+        text = text_of(event, "tdur");
     int64_t duration = -1; /* as tracers write for an event that had not ended */
     if (text && (!parse_time(text, &duration) || span.start + duration > MAX_TIME)) {
         skip_event(loader, "its \"dur\" is not a time in microseconds");
@@ -99,14 +103,14 @@ static void add_span(const Loader *loader, json_object *event, SpChromeEvent spa
     }
 }
 
-static void add_timed_event(const Loader *loader, json_object *event, char phase)
+static void add_timed_event(const Loader *loader, const SpJson *event, char phase)
 {
     SpChromeEvent timed = {
         .end = SP_CHROME_NO_END,
         .name = intern(&loader->trace->names, event, "name"),
         .is_end = phase == 'E',
     };
-    if (!parse_time(sp_json_member_text(event, "ts"), &timed.start))
+    if (!parse_time(text_of(event, "ts"), &timed.start))
         skip_event(loader, "its \"ts\" is missing or not a time in microseconds");
     else if (phase == 'X')
         add_span(loader, event, timed);
@@ -114,10 +118,10 @@ static void add_timed_event(const Loader *loader, json_object *event, char phase
         g_array_append_val(thread_of(loader->trace, event)->marks, timed);
 }
 
-static void add_metadata(SpChromeTrace *trace, json_object *event)
+static void add_metadata(SpChromeTrace *trace, const SpJson *event)
 {
-    const char *kind = sp_json_member_text(event, "name");
-    uint32_t id = intern(&trace->ids, json_object_object_get(event, "args"), "name");
+    const char *kind = text_of(event, "name");
+    uint32_t id = intern(&trace->ids, sp_json_get(event, "args"), "name");
     const char *name = sp_strings_text(&trace->ids, id);
     if (g_strcmp0(kind, "thread_name") == 0)
         thread_of(trace, event)->name = name;
@@ -133,10 +137,10 @@ static uint32_t frame_named(SpChromeTrace *trace, const char *id)
     return index;
 }
 
-static void add_sample(const Loader *loader, json_object *event)
+static void add_sample(const Loader *loader, const SpJson *event)
 {
-    const char *frame = sp_json_member_text(event, "sf");
-    const char *weight = sp_json_member_text(event, "weight");
+    const char *frame = text_of(event, "sf");
+    const char *weight = text_of(event, "weight");
     SpChromeSample sample = {.weight = 1};
     if (!frame || (weight && !sp_parse_i64(sp_span_of(weight), &sample.weight))) {
         skip_event(loader, "a sample needs an \"sf\", and a whole number as any \"weight\"");
@@ -146,33 +150,21 @@ static void add_sample(const Loader *loader, json_object *event)
     g_array_append_val(thread_of(loader->trace, event)->samples, sample);
 }
 
-static bool take_event(Loader *loader, SpJsonWalk *walk, json_object **event, GError **error)
-{
-    loader->is_inside_event = sp_json_peek(walk) != EOF;
-    loader->line = walk->line;
-    loader->n_events++;
-    if (!sp_json_take(walk, event, error))
-        return false;
-    loader->is_inside_event = false;
-    return true;
-}
-
-static bool visit_event(SpJsonWalk *walk, const char *key G_GNUC_UNUSED, void *data, GError **error)
+static bool visit_event(const SpJson *event, void *data, GError **error G_GNUC_UNUSED)
 {
     Loader *loader = data;
-    g_autoptr(json_object) event = NULL;
-    if (!take_event(loader, walk, &event, error))
-        return false;
-    const char *phase = sp_json_member_text(event, "ph");
+    loader->line = event->line;
+    loader->n_events++;
+    const char *phase = text_of(event, "ph");
     if (!phase || !*phase) {
         /* Some tracers end the list with {}, to be rid of the last comma. */
-        if (!json_object_is_type(event, json_type_object) || json_object_object_length(event))
+        if (!sp_json_is(event, SP_JSON_OBJECT) || sp_json_count(event))
             skip_event(loader, "it has no \"ph\"");
     } else if (strchr("BEX", *phase)) {
         add_timed_event(loader, event, *phase);
     } else if (*phase == 'M') {
         add_metadata(loader->trace, event);
-    } else if (*phase == 'P' && sp_json_member_text(event, "sf")) {
+    } else if (*phase == 'P' && text_of(event, "sf")) {
         add_sample(loader, event);
     } else if (strchr("bSP", *phase)) {
         loader->trace->has_async_events = true;
@@ -180,67 +172,60 @@ static bool visit_event(SpJsonWalk *walk, const char *key G_GNUC_UNUSED, void *d
     return true;
 }
 
-static bool visit_sample(SpJsonWalk *walk, const char *key G_GNUC_UNUSED, void *data,
-                         GError **error)
+static bool visit_sample(const SpJson *sample, void *data, GError **error)
 {
-    g_autoptr(json_object) sample = NULL;
-    if (!take_event(data, walk, &sample, error))
-        return false;
-    if (!json_object_is_type(sample, json_type_object))
-        return sp_json_fail(walk, error,
-                            "these \"samples\" are not those of a Chrome trace; if this is a V8 "
-                            ".cpuprofile, open it in speedscope and export it from there");
+    if (!sp_json_is(sample, SP_JSON_OBJECT))
+        return sp_fail(error, "these \"samples\" are not those of a Chrome trace; if this is a V8 "
+                              ".cpuprofile, open it in speedscope and export it from there");
     add_sample(data, sample);
     return true;
 }
 
-static bool visit_frame(SpJsonWalk *walk, const char *key, void *data, GError **error)
+static bool visit_frame(const SpJson *entry, void *data, GError **error G_GNUC_UNUSED)
 {
     SpChromeTrace *trace = ((Loader *)data)->trace;
-    g_autoptr(json_object) entry = NULL;
-    if (!sp_json_take(walk, &entry, error))
-        return false;
-    const char *parent = sp_json_member_text(entry, "parent");
+    const char *parent = text_of(entry, "parent");
     SpChromeFrame frame = {
         .is_defined = true,
         .name = intern(&trace->names, entry, "name"),
         .parent = parent ? frame_named(trace, parent) : SP_NO_INDEX,
     };
-    uint32_t index = frame_named(trace, key);
+    uint32_t index = frame_named(trace, entry->key);
     g_array_index(trace->frames, SpChromeFrame, index) = frame;
     return true;
 }
 
-static bool visit_section(SpJsonWalk *walk, const char *key, void *data, GError **error)
+static bool visit_section(SpJsonReader *walk, const char *key, void *data, GError **error)
 {
     Loader *loader = data;
     int next = sp_json_peek(walk);
     if (next == '[' && g_str_equal(key, "traceEvents")) {
         loader->found_events = true;
-        return sp_json_visit(walk, visit_event, loader, error);
+        return sp_json_each(walk, visit_event, loader, error);
     }
     if (next == '[' && g_str_equal(key, "samples"))
-        return sp_json_visit(walk, visit_sample, loader, error);
+        return sp_json_each(walk, visit_sample, loader, error);
     if (next == '{' && g_str_equal(key, "stackFrames"))
-        return sp_json_visit(walk, visit_frame, loader, error);
+        return sp_json_each(walk, visit_frame, loader, error);
     return sp_json_skip(walk, error);
 }
 
 /* A bare array may be left unclosed, so that a tracer need never finish it. */
-static bool load_document(Loader *loader, SpJsonWalk *walk, GError **error)
+static bool load_document(Loader *loader, SpJsonReader *walk, GError **error)
 {
     bool is_array = sp_json_peek(walk) == '[';
     loader->found_events |= is_array;
     g_autoptr(GError) cause = NULL;
-    if (sp_json_visit(walk, is_array ? visit_event : visit_section, loader, &cause))
+    if (is_array ? sp_json_each(walk, visit_event, loader, &cause)
+                 : sp_json_visit(walk, visit_section, loader, &cause))
         return true;
     if (!walk->is_cut || !loader->found_events) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    if (!is_array || loader->is_inside_event)
-        sp_notes_add(loader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(walk->input), walk->line,
-                     "the JSON is cut short; the events before are used");
+    if (!is_array || walk->is_cut_in_value)
+        sp_notes_add(loader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(walk->input),
+                     sp_json_line(walk), "the JSON is cut short; the events before are used");
     return true;
 }
 
@@ -253,7 +238,7 @@ bool sp_chrome_trace_load(SpChromeTrace *trace, SpReading *reading, GError **err
     };
     sp_strings_add(&trace->names, sp_span_of(""));
     Loader loader = {.trace = trace, .reading = reading};
-    g_auto(SpJsonWalk) walk = sp_json_walk_start(reading->input);
+    g_auto(SpJsonReader) walk = {.input = reading->input};
     if (!load_document(&loader, &walk, error))
         return false;
     if (!loader.found_events && trace->frames->len == 0)
