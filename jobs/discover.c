@@ -16,6 +16,7 @@ typedef struct {
     SpListing listing;
     bool is_link;
     bool under_link;
+    bool under_run;
 } Visit;
 
 typedef struct {
@@ -23,8 +24,9 @@ typedef struct {
     SpNotes *notes;
     GArray *level; /* of Visit: those being listed now */
     GArray *next;
-    GArray *links; /* kept for last, so that a run is known by its real path */
-    SpIntMap seen; /* (device, inode) → whether it was first reached through a link */
+    GArray *links;      /* kept for last, so that a run is known by its real path */
+    GHashTable *hollow; /* the jobs that is_hollow() */
+    SpIntMap seen;      /* (device, inode) → whether it was first reached through a link */
 } Walk;
 
 static void list_one(size_t index, G_GNUC_UNUSED unsigned worker, void *data)
@@ -58,27 +60,69 @@ static void queue_children(GArray *queue, const Visit *parent, GPtrArray *names,
                               sp_join_path(parent->job->dir, name)),
             .is_link = are_links,
             .under_link = parent->is_link || parent->under_link,
+            .under_run = parent->under_run,
         };
         g_array_append_val(queue, child);
     }
+}
+
+/* gem5 makes its output files at the start, so the process that only launches MultiSim's runs
+ * leaves empty ones. Unlike a run that crashed, it has no configuration. */
+static bool is_hollow(const SpRunFiles *files)
+{
+    for (SpFileKind kind = 0; kind < SP_FILE_KINDS; kind++) {
+        for (char **path = files->paths[kind]; path && *path; path++) {
+            if (kind == SP_FILE_CONFIG || !sp_is_empty_file(*path))
+                return false;
+        }
+    }
+    return true;
 }
 
 static void settle(Walk *walk, Visit *visit)
 {
     g_autoptr(GPtrArray) directories = visit->listing.directories;
     g_autoptr(GPtrArray) links = visit->listing.links;
+    g_autoptr(GPtrArray) dangling = visit->listing.dangling;
     g_autoptr(SpJob) job = visit->job;
     if (!job->files.failure && is_revisit(walk, visit)) {
         sp_notes_add(walk->notes, SP_NOTE_WARNING, job->dir, 0,
                      "skipped: a symbolic link leads here, and it was scanned already");
         return;
     }
+    bool has_inputs = sp_run_files_any(&job->files);
+    if (has_inputs && (directories || links || dangling) && is_hollow(&job->files))
+        g_hash_table_add(walk->hollow, job);
+    else
+        visit->under_run |= has_inputs;
     queue_children(walk->next, visit, directories, false);
     queue_children(walk->links, visit, links, true);
 
+    /* Inside a run, a link to nothing was a checkpoint or a disk image. Elsewhere it was a run. */
+    if (!visit->under_run)
+        queue_children(walk->links, visit, dangling, true);
+
     /* A directory that can't be listed may be a run, so it stays a job, and is reported. */
-    if (sp_run_files_any(&job->files) || job->files.failure)
+    if (has_inputs || job->files.failure)
         g_ptr_array_add(walk->set->jobs, g_steal_pointer(&job));
+}
+
+static void drop_hollow_parents(const Walk *walk, guint first)
+{
+    GPtrArray *jobs = walk->set->jobs;
+    g_autoptr(GHashTable) parents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = first; i < jobs->len; i++) {
+        const char *name = sp_job_set_job(walk->set, i)->name;
+        for (size_t length = 0; name[length]; length++) {
+            if (length == 0 || name[length] == '/')
+                g_hash_table_add(parents, g_strndup(name, length));
+        }
+    }
+    for (guint i = jobs->len; i > first; i--) {
+        const SpJob *job = sp_job_set_job(walk->set, i - 1);
+        if (g_hash_table_contains(walk->hollow, job) && g_hash_table_contains(parents, job->name))
+            g_ptr_array_remove_index(jobs, i - 1);
+    }
 }
 
 static void walk_tree(SpJobSet *set, const char *top, unsigned threads, SpNotes *notes)
@@ -86,7 +130,9 @@ static void walk_tree(SpJobSet *set, const char *top, unsigned threads, SpNotes 
     g_autoptr(GArray) level = g_array_new(false, false, sizeof(Visit));
     g_autoptr(GArray) next = g_array_new(false, false, sizeof(Visit));
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Visit));
-    Walk walk = {set, notes, level, next, links, {0}};
+    g_autoptr(GHashTable) hollow = g_hash_table_new(NULL, NULL);
+    Walk walk = {set, notes, level, next, links, hollow, {0}};
+    guint first_job = set->jobs->len;
 
     Visit first = {.job = sp_job_new(g_strdup(""), g_strdup(top))};
     g_array_append_val(level, first);
@@ -100,6 +146,8 @@ static void walk_tree(SpJobSet *set, const char *top, unsigned threads, SpNotes 
         g_array_set_size(source, 0);
     }
     sp_int_map_clear(&walk.seen);
+    if (g_hash_table_size(hollow))
+        drop_hollow_parents(&walk, first_job);
 }
 
 static char *base_name_of(const char *path)

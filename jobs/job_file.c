@@ -2,6 +2,7 @@
 
 #include "jobs/discover.h"
 #include "jobs/groups.h"
+#include "util/guard.h"
 #include "util/path.h"
 
 bool sp_job_file_check_keys(const SpYamlNode *top, GError **error)
@@ -60,6 +61,12 @@ bool sp_job_file_load(SpJobSet *set, const char *path, const char *root, unsigne
     g_autofree char *beside = g_path_get_dirname(path);
     g_autofree char *top =
         root ? g_strdup(root) : sp_resolve_path(beside, own_root ? own_root->text : ".");
+
+    const SpYamlNode *rules = sp_job_set_setting(set, "rules");
+    if (rules && rules->kind == SP_YAML_SCALAR) { /* an input, even of a command that skips it */
+        g_autofree char *rules_path = sp_resolve_path(beside, rules->text);
+        sp_guard_file(rules_path);
+    }
 
     const SpYamlNode *groups = sp_job_set_setting(set, "groups");
     if (groups)

@@ -10,18 +10,24 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "jobs/twins.h"
+#include "util/guard.h"
+#include "util/input.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #define PROFILE_PREFIX "profile."
 #define PROFILE_SUFFIX ".dat"
 #define FTRACE_PREFIX "ftrace."
+#define REDUCED_MARK ">>>stats-profile reduced"
+#define HEAD_SIZE 4096
 
 typedef struct {
     const char *directory;
     const SpFileGlobs *globs;
     SpListing *listing;
     GPtrArray *found[SP_FILE_KINDS];
+    bool has_others;
 } Scan;
 
 static void add_to(GPtrArray **array, char *text)
@@ -37,10 +43,22 @@ static bool is_dat_name(SpSpan name)
            sp_span_starts_with(name, PROFILE_PREFIX) && sp_span_ends_with(name, PROFILE_SUFFIX);
 }
 
+bool sp_is_dat_path(const char *path)
+{
+    g_autofree char *name = sp_plain_file_name(path);
+    return is_dat_name(sp_span_of(name));
+}
+
 static bool matches(const char *glob, const char *name)
 {
     g_autofree char *plain = sp_plain_file_name(name);
     return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0 || fnmatch(glob, plain, 0) == 0;
+}
+
+bool sp_glob_matches_file(const char *glob, const char *name)
+{
+    const char *slash = strrchr(glob, '/');
+    return matches(slash ? slash + 1 : glob, name);
 }
 
 static SpFileKind kind_of(const char *name, const SpFileGlobs *globs)
@@ -55,7 +73,7 @@ static SpFileKind kind_of(const char *name, const SpFileGlobs *globs)
     if (sp_span_is(plain, "config.ini"))
         return SP_FILE_CONFIG;
     if (globs->profile)
-        return SP_FILE_KINDS;
+        return is_dat_name(plain) && !strchr(globs->profile, '/') ? SP_FILE_REDUCED : SP_FILE_KINDS;
     if (is_dat_name(plain))
         return SP_FILE_PROFILE;
     if (sp_span_starts_with(plain, "trace.out"))
@@ -72,11 +90,12 @@ static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entr
     unsigned char type = entry->d_type;
     if (type == DT_UNKNOWN && fstatat(directory_fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
         type = (unsigned char)IFTODT(status.st_mode);
-    bool links_to_directory =
-        type == DT_LNK && fstatat(directory_fd, name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+    bool dangles = type == DT_LNK && fstatat(directory_fd, name, &status, 0) != 0;
+    bool loops = dangles && errno == ELOOP;
+    bool links_to_directory = type == DT_LNK && !dangles && S_ISDIR(status.st_mode);
 
+    SpListing *listing = scan->listing;
     if (type == DT_DIR || links_to_directory) {
-        SpListing *listing = scan->listing;
         if (listing)
             add_to(links_to_directory ? &listing->links : &listing->directories, g_strdup(name));
         return;
@@ -84,6 +103,10 @@ static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entr
     SpFileKind kind = kind_of(name, scan->globs);
     if (kind != SP_FILE_KINDS)
         add_to(&scan->found[kind], sp_join_path(scan->directory, name));
+    else if (dangles && !loops && listing)
+        add_to(&listing->dangling, g_strdup(name));
+    else
+        scan->has_others = true;
 }
 
 /* Returns 0 or an errno. readdir() would add two system calls and a large allocation to each of a
@@ -115,15 +138,14 @@ static int list_directory(Scan *scan)
 /* For a glob such as m5out/stats.txt, which reaches below the run's directory. */
 static void match_below(Scan *scan, const char *pattern, SpFileKind kind)
 {
-    static const char *const suffixes[] = {"", ".gz", ".zst"};
     if (!pattern || !strchr(pattern, '/'))
         return;
     g_autoptr(GString) escaped = g_string_new(NULL);
     for (const char *c = scan->directory; *c; c++)
         g_string_append_printf(escaped, "%s%c", strchr("\\*?[", *c) ? "\\" : "", *c);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *whole = g_strconcat(escaped->str, "/", pattern, suffixes[i], NULL);
+    for (size_t i = 0; i < SP_TWIN_SUFFIX_COUNT; i++) {
+        g_autofree char *whole = g_strconcat(escaped->str, "/", pattern, sp_twin_suffixes[i], NULL);
         glob_t result = {0};
         if (glob(whole, GLOB_NOSORT, NULL, &result) == 0) {
             for (size_t j = 0; j < result.gl_pathc; j++)
@@ -133,27 +155,49 @@ static void match_below(Scan *scan, const char *pattern, SpFileKind kind)
     }
 }
 
-/* Takes `found`. Reading both x and x.gz would count the run twice, and the older may be of an
- * earlier run. */
-static char **sorted_without_twins(GPtrArray *found)
+static void match_reduced_below(Scan *scan, const char *profile_glob)
+{
+    if (!profile_glob || !strchr(profile_glob, '/'))
+        return;
+    g_autofree char *directory = g_path_get_dirname(profile_glob);
+    g_autofree char *glob = g_strconcat(directory, "/" PROFILE_PREFIX "*" PROFILE_SUFFIX, NULL);
+    match_below(scan, glob, SP_FILE_REDUCED);
+}
+
+static bool head_holds(const char *path, const char *text)
+{
+    g_autoptr(SpInput) input =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? sp_input_open(path, NULL) : NULL;
+    if (!input)
+        return false;
+    sp_input_set_block_size(input, HEAD_SIZE);
+    return sp_span_find(sp_input_peek(input, HEAD_SIZE), text);
+}
+
+/* Only a file that `reduce` wrote can stand for what a glob names. */
+static void keep_reduced_files(Scan *scan)
+{
+    GPtrArray **found = &scan->found[SP_FILE_REDUCED];
+    const GPtrArray *matched = scan->found[SP_FILE_PROFILE];
+    bool glob_names_them = matched && sp_is_dat_path(matched->pdata[0]);
+    for (guint i = *found ? (*found)->len : 0; i > 0; i--) {
+        if (glob_names_them || !head_holds((*found)->pdata[i - 1], REDUCED_MARK))
+            g_ptr_array_remove_index(*found, i - 1);
+    }
+    if (*found && (*found)->len == 0)
+        g_clear_pointer(found, g_ptr_array_unref);
+}
+
+/* Takes `found`. */
+static char **settle_paths(GPtrArray *found, bool *has_twins)
 {
     if (!found)
         return NULL;
-    if (found->len > 1)
+    for (guint i = 0; i < found->len; i++)
+        sp_guard_file(found->pdata[i]);
+    if (found->len > 1) {
         sp_natural_sort(found);
-    for (guint i = found->len - 1; i > 0; i--) {
-        SpSpan plain = sp_without_compression(sp_span_of(found->pdata[i]));
-        for (guint j = i; j > 0; j--) {
-            SpSpan earlier = sp_span_of(found->pdata[j - 1]);
-            if (earlier.length < plain.length ||
-                memcmp(earlier.data, plain.data, plain.length) != 0)
-                break;
-            if (sp_span_equal(plain, sp_without_compression(earlier))) {
-                bool is_newer = sp_is_older(earlier.data, found->pdata[i]);
-                g_ptr_array_remove_index(found, is_newer ? j - 1 : i);
-                break;
-            }
-        }
+        *has_twins |= sp_drop_older_twins(found);
     }
     g_ptr_array_add(found, NULL);
     return (char **)g_ptr_array_free(found, false);
@@ -167,12 +211,21 @@ void sp_run_files_scan(SpRunFiles *files, const char *directory, const SpFileGlo
     files->failure = list_directory(&scan);
     match_below(&scan, globs->profile, SP_FILE_PROFILE);
     match_below(&scan, globs->stats, SP_FILE_STATS);
+    match_reduced_below(&scan, globs->profile);
+    keep_reduced_files(&scan);
+    files->has_others = scan.has_others;
     for (SpFileKind kind = 0; kind < SP_FILE_KINDS; kind++)
-        files->paths[kind] = sorted_without_twins(scan.found[kind]);
+        files->paths[kind] = settle_paths(scan.found[kind], &files->has_twins);
+}
+
+bool sp_run_files_check_twins(const SpRunFiles *files, const char *path, GError **error)
+{
+    return !files->has_twins || sp_check_twins(path, error);
 }
 
 void sp_run_files_set_single(SpRunFiles *files, const char *path)
 {
+    sp_guard_file(path);
     char *one[] = {(char *)path, NULL};
     files->scanned = true;
     files->paths[SP_FILE_PROFILE] = g_strdupv(one);
@@ -186,7 +239,7 @@ void sp_run_files_set_single(SpRunFiles *files, const char *path)
 
 char **sp_run_files_profiles(const SpRunFiles *files)
 {
-    for (SpFileKind kind = SP_FILE_PROFILE; kind <= SP_FILE_FTRACE; kind++) {
+    for (SpFileKind kind = SP_FILE_PROFILE; kind <= SP_FILE_REDUCED; kind++) {
         if (files->paths[kind])
             return files->paths[kind];
     }

@@ -15,6 +15,7 @@ typedef enum {
     SP_FILE_PROFILE, /* profile.*.dat, or whatever the glob matches */
     SP_FILE_TRACE,   /* trace.out*, only without a glob */
     SP_FILE_FTRACE,  /* ftrace.*, only without a glob */
+    SP_FILE_REDUCED, /* profile.*.dat beside what a glob matches, which may stand for that */
     SP_FILE_STATS,
     SP_FILE_CONFIG,
     SP_FILE_KINDS,
@@ -24,6 +25,8 @@ typedef enum {
 typedef struct {
     bool scanned;
     int failure;                 /* the errno that kept the directory from being listed, or 0 */
+    bool has_twins;              /* some file is there both plain and compressed */
+    bool has_others;             /* there are files of no kind */
     char **paths[SP_FILE_KINDS]; /* in natural order and ending with NULL; NULL if there are none */
 } SpRunFiles;
 
@@ -33,9 +36,10 @@ typedef struct {
     ino_t inode;
     GPtrArray *directories; /* names; NULL if there are none */
     GPtrArray *links;       /* the same, of symbolic links to directories */
+    GPtrArray *dangling;    /* the same, of symbolic links to nothing */
 } SpListing;
 
-/* Hidden files are passed over, and so is the compressed twin of a plain file.
+/* Hidden files are passed over, and so is the older of a plain file and its compressed twin.
  * `listing` may be NULL; its arrays are the caller's. */
 void sp_run_files_scan(SpRunFiles *files, const char *directory, const SpFileGlobs *globs,
                        SpListing *listing);
@@ -43,13 +47,22 @@ void sp_run_files_scan(SpRunFiles *files, const char *directory, const SpFileGlo
 /* For a file that the user named, which is the run's profile and its statistics alike. */
 void sp_run_files_set_single(SpRunFiles *files, const char *path);
 
-/* The .dat files, or else the traces, or else the function traces; NULL if there are none. */
+/* Fails if `path`, one of `files`, has a compressed or plain twin with other contents. */
+bool sp_run_files_check_twins(const SpRunFiles *files, const char *path, GError **error);
+
+/* Whether a file's name, with or without its .gz or .zst, matches the last part of `glob`. */
+bool sp_glob_matches_file(const char *glob, const char *name);
+
+/* The first kind of profile that the run has; NULL if it has none. */
 char **sp_run_files_profiles(const SpRunFiles *files);
 
 /* Whether there is any input at all. */
 bool sp_run_files_any(const SpRunFiles *files);
 
 void sp_run_files_clear(SpRunFiles *files);
+
+/* Whether a path ends in profile.<cpu>.dat, compressed or not. */
+bool sp_is_dat_path(const char *path);
 
 /* The <cpu> of profile.<cpu>.dat or ftrace.<cpu>, or NULL. The caller frees it. */
 char *sp_cpu_of_file(const char *path);

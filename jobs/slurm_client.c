@@ -62,6 +62,15 @@ bool sp_slurm_array_limit(uint64_t *limit, GError **error)
     return true;
 }
 
+/* These outrank the script's own lines, and would lose its tasks or their logs. */
+static void unset_sbatch_overrides(void)
+{
+    static const char *const names[] = {"SBATCH_ARRAY_INX", "SBATCH_OUTPUT", "SBATCH_ERROR",
+                                        "SBATCH_WAIT"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_unsetenv(names[i]);
+}
+
 bool sp_slurm_submit(SpSlurmArray *array, GError **error)
 {
     if (!sp_make_directory(array->log_dir, error))
@@ -69,6 +78,8 @@ bool sp_slurm_submit(SpSlurmArray *array, GError **error)
     if (access(array->log_dir, W_OK) != 0)
         return sp_fail_at(error, array->log_dir, 0, "can't write logs here: %s; use --log-dir",
                           g_strerror(errno));
+
+    unset_sbatch_overrides();
 
     /* The script has the user's arguments too, but only these outrank SBATCH_* variables. */
     g_autoptr(GPtrArray) argv = g_ptr_array_new();

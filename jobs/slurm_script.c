@@ -15,26 +15,59 @@ static void free_item(void *data)
     g_free(item);
 }
 
+/* sbatch's one-letter flags that take no value, and so may run together, as in -HQ. */
+#define SWITCH_LETTERS "HOQsvW"
+
+/* As for getopt_long(), any start of the name will do that no other flag of sbatch has. */
+static bool is_long_flag(const char *argument, const char *flag, const char *shortest)
+{
+    size_t length = strcspn(argument, "=");
+    return length >= strlen(shortest) && strncmp(argument, flag, length) == 0;
+}
+
+/* Where `letter` stands as a flag in `argument`, or NULL. */
+static char *find_short_flag(char *argument, char letter)
+{
+    if (argument[0] != '-' || !letter)
+        return NULL;
+    return memchr(argument + 1, letter, strspn(argument + 1, SWITCH_LETTERS) + 1);
+}
+
 /* These would lose tasks, or hide their logs. */
-static bool check_sbatch_argument(const char *argument, GError **error)
+static bool check_sbatch_argument(char *argument, GError **error)
 {
     static const struct {
-        const char *short_form;
-        const char *long_form;
+        char letter;
+        const char *flag;
+        const char *shortest;
         const char *advice;
     } ours[] = {
-        {"-a", "--array", "use --max-tasks"},
-        {"-o", "--output", "use --log-dir"},
-        {"-e", "--error", "use --log-dir"},
-        {"-W", "--wait", "give --wait to 'reduce' itself"},
-        {"--wrap", "--wrap", "the script is made for you"},
+        {'a', "--array", "--ar", "use --max-tasks"},
+        {'o', "--output", "--ou", "use --log-dir"},
+        {'e', "--error", "--er", "use --log-dir"},
+        {'W', "--wait", "--wait", "give --wait to 'reduce' itself"},
+        {0, "--wrap", "--wr", "the script is made for you"},
     };
-    g_autofree char *name = g_strndup(argument, strcspn(argument, "="));
     for (size_t i = 0; i < G_N_ELEMENTS(ours); i++) {
-        if (g_str_has_prefix(name, ours[i].short_form) || g_str_equal(name, ours[i].long_form))
-            return sp_fail(error, "--sbatch can't hold %s; %s", ours[i].long_form, ours[i].advice);
+        if (find_short_flag(argument, ours[i].letter) ||
+            is_long_flag(argument, ours[i].flag, ours[i].shortest))
+            return sp_fail(error, "--sbatch can't hold %s; %s", ours[i].flag, ours[i].advice);
     }
     return !strpbrk(argument, "\r\n") || sp_fail(error, "--sbatch can't hold a line break");
+}
+
+/* A quiet sbatch keeps the job's number to itself. What it says isn't shown anyway, so the flag
+ * can go. Returns whether anything is left of `argument`. */
+static bool remove_quiet(char *argument)
+{
+    if (is_long_flag(argument, "--quiet", "--qu"))
+        return false;
+    for (char *quiet; (quiet = find_short_flag(argument, 'Q'));) {
+        memmove(quiet, quiet + 1, strlen(quiet));
+        if (g_str_equal(argument, "-"))
+            return false;
+    }
+    return true;
 }
 
 static bool add_sbatch_arguments(SpSlurmArray *array, const char *text, GError **error)
@@ -49,7 +82,8 @@ static bool add_sbatch_arguments(SpSlurmArray *array, const char *text, GError *
     for (char **word = words; *word; word++) {
         if (!check_sbatch_argument(*word, error))
             return false;
-        g_ptr_array_add(array->sbatch_arguments, g_strdup(*word));
+        if (remove_quiet(*word))
+            g_ptr_array_add(array->sbatch_arguments, g_strdup(*word));
     }
     return true;
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/escape.h"
+#include "util/guard.h"
 #include "util/pool.h"
 
 struct SpOutput {
@@ -16,6 +17,7 @@ struct SpOutput {
     char *target;    /* `path` with symbolic links followed */
     char *temporary; /* NULL when writing in place, and after the commit */
     FILE *stream;
+    bool updates_input;
 };
 
 /* The temporary files that exist now. Global, because a signal handler can reach nothing else. */
@@ -88,9 +90,21 @@ static bool is_standard_output(const struct stat *status)
            standard.st_ino == status->st_ino;
 }
 
-SpOutput *sp_output_open(const char *path, GError **error)
+/* Asked on opening, to spare a wait, and on commit, as inputs may have been opened in between. */
+static bool may_replace(const SpOutput *output, GError **error)
+{
+    struct stat status;
+    if (output->updates_input || stat(output->target, &status) != 0 || !sp_is_guarded(&status))
+        return true;
+    return sp_fail_at(error, output->path, 0,
+                      "this command reads this file, or has just written it, so it is left as it "
+                      "is; name another output");
+}
+
+static SpOutput *open_output(const char *path, bool updates_input, GError **error)
 {
     g_autoptr(SpOutput) output = g_new0(SpOutput, 1);
+    output->updates_input = updates_input;
     bool unnamed = !path || g_str_equal(path, "-");
     output->path = g_strdup(unnamed ? "<stdout>" : path);
 
@@ -107,7 +121,19 @@ SpOutput *sp_output_open(const char *path, GError **error)
         fail_to_write(output, error);
         return NULL;
     }
+    if (output->temporary && !may_replace(output, error))
+        return NULL;
     return g_steal_pointer(&output);
+}
+
+SpOutput *sp_output_open(const char *path, GError **error)
+{
+    return open_output(path, false, error);
+}
+
+SpOutput *sp_output_open_to_update(const char *path, GError **error)
+{
+    return open_output(path, true, error);
 }
 
 FILE *sp_output_stream(const SpOutput *output)
@@ -137,9 +163,12 @@ bool sp_output_commit(SpOutput *output, GError **error)
     if (output->stream && !sp_output_close(output, error))
         return false;
     if (output->temporary) {
+        if (!may_replace(output, error))
+            return false;
         if (rename(output->temporary, output->target) != 0)
             return fail_to_write(output, error);
         forget_temporary(output);
+        sp_guard_file(output->target);
     }
     return true;
 }

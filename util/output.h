@@ -8,8 +8,12 @@
 
 typedef struct SpOutput SpOutput;
 
-/* NULL or "-" is standard output. A device or FIFO is written in place. */
+/* NULL or "-" is standard output. A device or FIFO is written in place. It fails, now or on
+ * commit, rather than replace an input or an earlier output of this process. */
 SpOutput *sp_output_open(const char *path, GError **error);
+
+/* The same for a file that is meant to be read and then replaced, such as an old baseline. */
+SpOutput *sp_output_open_to_update(const char *path, GError **error);
 
 /* Writes need no checking, as sp_output_commit() reports any that failed. */
 FILE *sp_output_stream(const SpOutput *output);

@@ -63,3 +63,9 @@ bool sp_is_older(const char *path, const char *other)
         return a.st_mtim.tv_sec < b.st_mtim.tv_sec;
     return a.st_mtim.tv_nsec < b.st_mtim.tv_nsec;
 }
+
+bool sp_is_empty_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}

@@ -25,3 +25,6 @@ char *sp_join_path(const char *directory, const char *name);
 
 /* Whether `path` was last written before `other`; false if either is missing. */
 bool sp_is_older(const char *path, const char *other);
+
+/* Whether `path` is a regular file of no bytes. */
+bool sp_is_empty_file(const char *path);

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "util/guard.h"
+
 #define PACKED_BUFFER_SIZE (256 * 1024)
 #define PIPE_SIZE (256 * 1024)
 #define MAGIC_SIZE 4
@@ -37,6 +39,7 @@ struct SpStream {
 
 SpStream *sp_stream_open(const char *path, GError **error)
 {
+    sp_guard_file(path);
     bool is_stdin = g_str_equal(path, "-");
     int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {

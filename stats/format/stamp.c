@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "stats/format/elf/symbols.h"
+#include "util/guard.h"
 
 /* How much of each end is digested. A trace ends with its last ticks or with gzip's checksum, and
  * an ELF file has its build ID at the start and its symbols at the end. */
@@ -13,6 +14,11 @@
 #define BINARY_END_SIZE (512 * 1024)
 
 #define DIGEST_LENGTH 32
+
+/* A trace's digest goes on with that of its first bytes, unpacked, which outlasts compressing it.
+ */
+#define TRACE_START_SIZE ((size_t)256 * 1024)
+#define START_DIGEST_LENGTH 16
 
 bool sp_is_pipe(const char *path)
 {
@@ -48,6 +54,7 @@ static bool stamp_file(SpStamp *stamp, const char *path, size_t end_size, GError
         return true;
     }
     stamp->name = g_path_get_basename(path);
+    sp_guard_file(path);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     bool stamped = (fd >= 0 && digest_ends(stamp, fd, end_size)) ||
                    sp_fail_at(error, path, 0, "%s", g_strerror(errno));
@@ -59,6 +66,24 @@ static bool stamp_file(SpStamp *stamp, const char *path, size_t end_size, GError
 bool sp_stamp_trace(SpStamp *stamp, const char *path, GError **error)
 {
     return stamp_file(stamp, path, TRACE_END_SIZE, error);
+}
+
+void sp_stamp_add_start(SpStamp *stamp, const char *path)
+{
+    g_autoptr(SpInput) input = sp_is_pipe(path) ? NULL : sp_input_open(path, NULL);
+    if (!input)
+        return;
+    g_autofree char *start = g_malloc(TRACE_START_SIZE);
+    size_t size = sp_input_read(input, start, TRACE_START_SIZE);
+    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)start, size);
+    g_autofree char *of_ends = stamp->digest;
+    stamp->digest = g_strdup_printf("%s+%.*s", of_ends, START_DIGEST_LENGTH, digest);
+}
+
+bool sp_stamps_start_alike(const SpStamp *a, const SpStamp *b)
+{
+    const char *start = strchr(a->digest, '+');
+    return start && g_strcmp0(start, strchr(b->digest, '+')) == 0;
 }
 
 static bool stamp_binary(SpStamp *stamp, const char *argument, GError **error)

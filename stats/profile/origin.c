@@ -50,7 +50,9 @@ void sp_origin_free(SpOrigin *origin)
 
 bool sp_stamp_equal(const SpStamp *a, const SpStamp *b)
 {
-    return a->size == b->size && a->base == b->base && g_str_equal(a->digest, b->digest);
+    SpSpan ours = {a->digest, strcspn(a->digest, "+")};
+    SpSpan theirs = {b->digest, strcspn(b->digest, "+")};
+    return a->size == b->size && a->base == b->base && sp_span_equal(ours, theirs);
 }
 
 bool sp_stamps_equal(const GArray *a, const GArray *b)

@@ -13,7 +13,7 @@
 typedef struct {
     char *name; /* without its directory */
     uint64_t size;
-    char *digest;
+    char *digest;  /* of the file's two ends; for a trace, perhaps then "+" and that of its start */
     uint64_t base; /* of a binary: the address that it was loaded at, or 0 */
 } SpStamp;
 

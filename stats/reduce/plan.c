@@ -1,28 +1,29 @@
 #include "stats/reduce/plan.h"
 
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "stats/format/stamp.h"
+#include "stats/sweep/stray_files.h"
 #include "util/path.h"
 
 /* A compressed trace takes about as long as a plain one of this many times its size. */
 #define COMPRESSION_WEIGHT 20
 
-static bool has_dat_name(const char *path)
+static void add_trace(SpReduction *reduction, const char *path)
 {
-    g_autofree char *name = sp_plain_file_name(path);
-    return fnmatch("profile.*.dat", name, 0) == 0;
+    if (sp_is_dat_path(path) ||
+        g_ptr_array_find_with_equal_func(reduction->traces, path, g_str_equal, NULL))
+        return;
+    g_ptr_array_add(reduction->traces, g_strdup(path));
+    reduction->has_pipe |= sp_is_pipe(path);
 }
 
-static void add_traces(SpReduction *reduction, char **paths)
+/* Takes `paths`. */
+static void add_traces(SpReduction *reduction, GPtrArray *paths)
 {
-    for (; paths && *paths; paths++) {
-        if (has_dat_name(*paths))
-            continue;
-        g_ptr_array_add(reduction->traces, g_strdup(*paths));
-        reduction->has_pipe |= sp_is_pipe(*paths);
-    }
+    for (guint i = 0; i < paths->len; i++)
+        add_trace(reduction, paths->pdata[i]);
+    g_ptr_array_unref(paths);
 }
 
 /* Such as what a shell makes of <(zcat ...). */
@@ -40,18 +41,24 @@ static char *choose_directory(const SpReduction *reduction, const SpJob *job, bo
         return is_only_job && job->is_file ? g_strdup(request->out_dir)
                                            : sp_join_path(request->out_dir, below);
     }
+    char **reduced = job->files.paths[SP_FILE_REDUCED];
     if (reduction->traces->len == 0)
-        return g_strdup(job->dir);
+        return reduced ? g_path_get_dirname(reduced[0]) : g_strdup(job->dir);
     const char *first = reduction->traces->pdata[0];
     return names_a_descriptor(first) ? g_strdup(".") : g_path_get_dirname(first);
 }
 
+/* A backup of a reduced file is the user's, and is neither judged nor removed. */
 static GPtrArray *inspect_directory(const char *directory)
 {
     SpRunFiles listed = {0};
     sp_run_files_scan(&listed, directory, &(SpFileGlobs){0}, NULL);
     GPtrArray *files = sp_dat_files_inspect(listed.paths[SP_FILE_PROFILE]);
     sp_run_files_clear(&listed);
+    for (guint i = files->len; i > 0; i--) {
+        if (sp_dat_file_is_copy(files->pdata[i - 1]))
+            g_ptr_array_remove_index(files, i - 1);
+    }
     return files;
 }
 
@@ -67,17 +74,42 @@ static bool may_use_function_traces(const SpReduction *reduction)
     return true;
 }
 
-static void find_files(SpReduction *reduction, const SpJob *job, bool is_only_job,
-                       const SpReduceRequest *request)
+/* A trace with a name of its own is known from the files that were made of it. */
+static void add_remembered_traces(SpReduction *reduction)
 {
+    for (guint i = 0; i < reduction->old_files->len; i++)
+        add_traces(reduction, sp_dat_file_traces(reduction->old_files->pdata[i]));
+}
+
+static void find_files(SpReduction *reduction, const SpJob *job, bool is_only_job,
+                       const SpReduceRequest *request, SpNotes *notes)
+{
+    const SpRunFiles *files = &job->files;
     reduction->traces = g_ptr_array_new_with_free_func(g_free);
     reduction->has_named_traces = job->is_file && !request->is_whole_run;
-    add_traces(reduction, job->files.paths[SP_FILE_PROFILE]);
-    add_traces(reduction, job->files.paths[SP_FILE_TRACE]);
+    for (char **path = files->paths[SP_FILE_PROFILE]; path && *path; path++)
+        add_trace(reduction, *path);
+    add_traces(reduction, sp_files_without_strays(files, SP_FILE_TRACE, notes));
     reduction->directory = choose_directory(reduction, job, is_only_job, request);
     reduction->old_files = inspect_directory(reduction->directory);
     if (reduction->traces->len == 0 && may_use_function_traces(reduction))
-        add_traces(reduction, job->files.paths[SP_FILE_FTRACE]);
+        add_traces(reduction, sp_files_without_strays(files, SP_FILE_FTRACE, notes));
+    if (reduction->traces->len == 0 && !job->is_file) {
+        add_remembered_traces(reduction);
+        reduction->has_named_traces = reduction->traces->len > 0;
+    }
+}
+
+static bool check_twins(const SpReduction *reduction, const SpJob *job, SpNotes *notes)
+{
+    for (guint i = 0; i < reduction->traces->len; i++) {
+        g_autoptr(GError) error = NULL;
+        if (!sp_run_files_check_twins(&job->files, reduction->traces->pdata[i], &error)) {
+            sp_notes_add_error(notes, error);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool sp_reduction_replaces(const SpReduction *reduction, const SpDatFile *file)
@@ -137,7 +169,7 @@ static SpReduceState judge(const SpReduction *reduction, const SpJob *job, const
 void sp_reduction_plan(SpReduction *reduction, const SpJob *job, bool is_only_job,
                        const SpReduceRequest *request, SpNotes *notes)
 {
-    find_files(reduction, job, is_only_job, request);
+    find_files(reduction, job, is_only_job, request, notes);
     g_autoptr(GError) error = NULL;
     g_autoptr(SpOrigin) wanted = sp_origin_for_options(&request->read, &error);
     if (!wanted)
@@ -149,6 +181,8 @@ void sp_reduction_plan(SpReduction *reduction, const SpJob *job, bool is_only_jo
         reduction->state = SP_REDUCE_NEEDED;
     else
         reduction->state = judge(reduction, job, wanted, notes);
+    if (reduction->state == SP_REDUCE_NEEDED && !check_twins(reduction, job, notes))
+        reduction->state = SP_REDUCE_UNREADABLE;
 }
 
 uint64_t sp_reduction_weight(const SpReduction *reduction)

@@ -47,6 +47,7 @@ static GPtrArray *read_trace(const char *path, SpStamp *stamp, const SpReadOptio
     /* The stamp comes first, so that a trace that is still growing is found to have changed. */
     if (!sp_stamp_trace(stamp, path, error))
         return NULL;
+    sp_stamp_add_start(stamp, path);
     announce_fifo(path, options->progress);
     g_autoptr(SpInput) input = sp_input_open(path, error);
     if (!input)

@@ -52,9 +52,6 @@ bool sp_reduce(const SpReduceRequest *request, SpJobSet *jobs, GError **error)
 {
     if (!request->out_dir && !check_directories(jobs, error))
         return false;
-    if (jobs->globs.profile)
-        sp_say("note: other commands read the reduced files only once the glob '%s' is left out",
-               jobs->globs.profile);
     return request->cluster.wanted ? sp_reduce_on_cluster(request, jobs, error)
                                    : reduce_here(request, jobs, error);
 }

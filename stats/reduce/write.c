@@ -70,7 +70,7 @@ static SpOutput *draft(const SpReduction *reduction, const SpProfile *profile,
                        const SpOrigin *origin, GError **error)
 {
     g_autofree char *path = sp_dat_path(reduction->directory, profile->cpu);
-    g_autoptr(SpOutput) output = sp_output_open(path, error);
+    g_autoptr(SpOutput) output = sp_output_open_to_update(path, error);
     if (!output)
         return NULL;
     SpWriting writing = {.profile = profile, .stream = sp_output_stream(output)};

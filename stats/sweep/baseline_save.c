@@ -215,7 +215,8 @@ static void put_header(Writer *writer, const SpJobSet *jobs, const SpBaselineTer
 bool sp_baseline_save(const char *path, const SpJobSet *jobs, SpMeasures *measures,
                       const SpBaselineTerms *terms, GError **error)
 {
-    g_autoptr(SpOutput) output = sp_output_open(path, error);
+    g_autoptr(SpOutput) output = sp_is_baseline_file(path) ? sp_output_open_to_update(path, error)
+                                                           : sp_output_open(path, error);
     if (!output)
         return false;
     g_autoptr(GString) out = g_string_new("{");

@@ -163,7 +163,9 @@ static void read_one(Collector *collector, const char *path)
     options.threads = collector->worker->threads;
     options.progress = collector->worker->progress;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) profiles = sp_read_file(path, &options, &collector->run->notes, &error);
+    g_autoptr(GPtrArray) profiles = NULL;
+    if (sp_run_files_check_twins(&collector->run->job->files, path, &error))
+        profiles = sp_read_file(path, &options, &collector->run->notes, &error);
     if (!profiles) {
         record_failure(collector, path, &error);
         return;
@@ -231,21 +233,12 @@ static int compare_cpus(const void *a, const void *b)
 static void report_no_files(SpRun *run, const SpProfileRequest *request, const SpWorker *worker)
 {
     run->profile_status = SP_RUN_MISSING;
-    if (request->optional || run->job->files.failure)
-        return;
     const char *glob = worker->globs->profile;
-    sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0, "no profile: nothing matches %s",
-                 glob ? glob : "profile.*.dat, trace.out* or ftrace.*");
-    if (!glob)
+    if ((request->optional && !glob) || run->job->files.failure)
         return;
-
-    SpRunFiles usual = {0};
-    sp_run_files_scan(&usual, run->job->dir, &(SpFileGlobs){0}, NULL);
-    if (usual.paths[SP_FILE_PROFILE])
-        sp_notes_add(&run->notes, SP_NOTE_HINT, NULL, 0,
-                     "there are .dat files, as 'reduce' writes; --profile-files 'profile.*.dat' "
-                     "reads those");
-    sp_run_files_clear(&usual);
+    sp_notes_add(&run->notes, request->optional ? SP_NOTE_WARNING : SP_NOTE_DAMAGE, run->job->dir,
+                 0, "no profile: nothing matches %s",
+                 glob ? glob : "profile.*.dat, trace.out* or ftrace.*");
 }
 
 void sp_collect_profiles(SpRun *run, const SpProfileRequest *request, SpWorker *worker)
@@ -256,7 +249,8 @@ void sp_collect_profiles(SpRun *run, const SpProfileRequest *request, SpWorker *
 
     g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Collector collector = {.run = run, .request = request, .worker = worker, .sources = sources};
-    g_autoptr(GPtrArray) paths = sp_choose_profile_files(run->job, &request->read, &run->notes);
+    g_autoptr(GPtrArray) paths =
+        sp_choose_profile_files(run->job, worker->globs, &request->read, &run->notes);
     for (guint i = 0; i < paths->len; i++)
         read_one(&collector, paths->pdata[i]);
     finish_sum(&collector);

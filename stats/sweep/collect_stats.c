@@ -157,7 +157,8 @@ static SpRunStatus read_file(Collector *collector, SpWorker *worker)
     }
     g_auto(SpNotes) cut = {0};
     g_autoptr(GError) error = NULL;
-    if (!sp_stats_read(worker->stats_reader, collector->path, take_dump, collector, &cut, &error)) {
+    if (!sp_run_files_check_twins(&run->job->files, collector->path, &error) ||
+        !sp_stats_read(worker->stats_reader, collector->path, take_dump, collector, &cut, &error)) {
         sp_notes_add_error(&run->notes, error);
         g_array_set_size(run->stat_rows, 0);
         return sp_run_status_of(error, collector->path);

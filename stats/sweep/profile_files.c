@@ -3,7 +3,36 @@
 #include "stats/format/dat/extended.h"
 #include "stats/format/stamp.h"
 #include "stats/sweep/reduced_files.h"
+#include "stats/sweep/stray_files.h"
 #include "util/path.h"
+
+/* What a run's profiles could come from. The arrays borrow their paths. */
+typedef struct {
+    GPtrArray *dats;
+    GPtrArray *traces; /* those that the globs name */
+} Candidates;
+
+static void clear_candidates(Candidates *candidates)
+{
+    g_ptr_array_unref(candidates->dats);
+    g_ptr_array_unref(candidates->traces);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidates, clear_candidates)
+
+static void add_once(GPtrArray *chosen, const char *path)
+{
+    if (!g_ptr_array_find_with_equal_func(chosen, path, g_str_equal, NULL))
+        g_ptr_array_add(chosen, g_strdup(path));
+}
+
+static GPtrArray *copy_of(const GPtrArray *paths)
+{
+    GPtrArray *copy = g_ptr_array_new_full(paths->len, g_free);
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(copy, g_strdup(paths->pdata[i]));
+    return copy;
+}
 
 static GPtrArray *array_of(char **paths)
 {
@@ -13,119 +42,169 @@ static GPtrArray *array_of(char **paths)
     return array;
 }
 
-/* Function traces lie beside most traces, so they count only for the files reduced from them. */
-static GPtrArray *rereadable_traces(const SpRunFiles *run, const GPtrArray *files)
+/* A pipe leaves no name, so it counts as the FIFO that the glob matches, or as gem5's usual one. */
+static bool was_reduced_from(const char *path, const char *glob, const GPtrArray *matches)
 {
-    char **paths = run->paths[SP_FILE_TRACE];
-    for (guint i = 0; !paths && i < files->len; i++) {
-        const SpOrigin *origin = ((const SpDatFile *)files->pdata[i])->origin;
-        for (char **ftrace = run->paths[SP_FILE_FTRACE]; origin && *ftrace; ftrace++) {
-            if (!sp_is_pipe(*ftrace) && sp_origin_names_trace(origin, *ftrace))
-                paths = run->paths[SP_FILE_FTRACE];
-        }
+    g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
+    bool matches_a_pipe = matches->len && sp_is_pipe(matches->pdata[0]);
+    for (guint i = 0; file->origin && i < file->origin->traces->len; i++) {
+        const char *name = sp_stamp_at(file->origin->traces, i)->name;
+        bool is_pipe = g_str_equal(name, SP_PIPE_NAME);
+        g_autofree char *plain_glob = sp_plain_file_name(glob);
+        if (!(is_pipe && matches_a_pipe) &&
+            !sp_glob_matches_file(plain_glob, is_pipe ? "trace.out" : name) &&
+            !sp_glob_matches_file(glob, name))
+            return false;
     }
-    GPtrArray *traces = g_ptr_array_new();
-    for (; paths && *paths; paths++) {
-        if (!sp_is_pipe(*paths))
-            g_ptr_array_add(traces, *paths);
+    return true;
+}
+
+static Candidates find_candidates(const SpJob *job, const char *glob, SpNotes *notes)
+{
+    const SpRunFiles *files = &job->files;
+    if (job->is_file)
+        return (Candidates){g_ptr_array_new(), array_of(files->paths[SP_FILE_PROFILE])};
+    if (!glob)
+        return (Candidates){sp_files_without_strays(files, SP_FILE_PROFILE, notes),
+                            sp_files_without_strays(files, SP_FILE_TRACE, notes)};
+
+    Candidates found = {sp_files_without_strays(files, SP_FILE_REDUCED, notes),
+                        array_of(files->paths[SP_FILE_PROFILE])};
+    for (guint i = found.dats->len; i > 0; i--) {
+        if (!was_reduced_from(found.dats->pdata[i - 1], glob, found.traces))
+            g_ptr_array_remove_index(found.dats, i - 1);
     }
+    return found;
+}
+
+/* The traces that can be read in a reduced file's place: those that the globs name, or else those
+ * that it names itself. Empty if that would give less than the file holds. */
+static GPtrArray *replacements_for(const char *path, const GPtrArray *named)
+{
+    g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
+    GPtrArray *traces = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; file->is_reduced && i < named->len; i++) {
+        if (!sp_is_pipe(named->pdata[i]))
+            add_once(traces, named->pdata[i]);
+    }
+    if (traces->len == 0)
+        g_ptr_array_extend_and_steal(traces, sp_dat_file_traces(file));
+    if (file->origin && sp_origin_lost_trace(file->origin, traces))
+        g_ptr_array_set_size(traces, 0);
     return traces;
 }
 
-static bool must_reread(const GPtrArray *files, const GPtrArray *traces,
-                        const SpReadOptions *options, SpNotes *notes)
+static bool is_stale(const char *path, const GPtrArray *traces, const SpOrigin *wanted,
+                     SpNotes *notes)
 {
-    g_autoptr(SpOrigin) wanted = sp_origin_for_options(options, NULL);
     if (!wanted) /* a binary can't be read, as the trace's reader will say */
         return true;
-    for (guint i = 0; i < files->len; i++) {
-        const SpDatFile *file = files->pdata[i];
-        if (!file->is_reduced || (file->origin && sp_origin_lost_trace(file->origin, traces)))
-            continue;
-        g_autofree char *reason = sp_why_stale(file, traces, wanted);
-        if (reason) {
-            sp_notes_add(notes, SP_NOTE_WARNING, file->path, 0,
-                         "%s, so the trace is read instead; 'stats-profile reduce' updates it",
-                         reason);
-            return true;
-        }
-    }
-    return false;
+    g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, true);
+    g_autofree char *reason = sp_why_stale(file, traces, wanted);
+    if (reason)
+        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
+                     "%s, so the trace is read instead; 'stats-profile reduce' updates it", reason);
+    return reason != NULL;
 }
 
 /* For the files that nothing has shown to be out of date, or that can't be replaced by a trace. */
-static void warn_if_older(const SpDatFile *file, char **traces, SpNotes *notes)
+static void note_if_older(const char *path, const GPtrArray *traces, SpNotes *notes)
 {
-    for (; traces && *traces; traces++) {
-        if (!sp_is_older(file->path, *traces))
+    for (guint i = 0; i < traces->len; i++) {
+        const char *trace = traces->pdata[i];
+        if (!sp_is_older(path, trace))
             continue;
-        if (sp_is_pipe(*traces))
-            sp_notes_add(notes, SP_NOTE_WARNING, file->path, 0,
-                         "is older than %s, which is a pipe and can't be read again", *traces);
+        g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
+        if (sp_is_pipe(trace))
+            sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0,
+                         "is older than %s, which is a pipe and can't be read again", trace);
         else if (!file->is_reduced)
-            sp_notes_add(notes, SP_NOTE_WARNING, file->path, 0,
+            sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
                          "is older than %s; to read that instead, use --profile-files 'trace.out*'",
-                         *traces);
+                         trace);
     }
 }
 
-static GPtrArray *choose_current_files(const SpJob *job, const SpReadOptions *options,
-                                       SpNotes *notes)
+static bool has_first_of(GPtrArray *chosen, const GPtrArray *traces)
 {
-    const SpRunFiles *run = &job->files;
-    char **profiles = run->paths[SP_FILE_PROFILE];
-    if (!profiles || (!run->paths[SP_FILE_TRACE] && !run->paths[SP_FILE_FTRACE]))
-        return array_of(sp_run_files_profiles(run));
+    return traces->len &&
+           g_ptr_array_find_with_equal_func(chosen, traces->pdata[0], g_str_equal, NULL);
+}
 
-    g_autoptr(GPtrArray) files = sp_dat_files_inspect(profiles);
-    g_autoptr(GPtrArray) paths = rereadable_traces(run, files);
-    if (paths->len == 0 || !must_reread(files, paths, options, notes))
-        g_ptr_array_set_size(paths, 0);
-    bool rereads = paths->len > 0;
-    for (guint i = 0; i < files->len; i++) {
-        const SpDatFile *file = files->pdata[i];
-        if (file->is_reduced && rereads)
+/* One stale file makes its traces be read, and those replace all the files that came from them. */
+static GPtrArray *weigh_dats_against_traces(const Candidates *candidates,
+                                            const SpReadOptions *options, SpNotes *notes)
+{
+    const GPtrArray *dats = candidates->dats;
+    GPtrArray *chosen = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(SpOrigin) wanted = sp_origin_for_options(options, NULL);
+    g_autoptr(GPtrArray) replacements =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < dats->len; i++) {
+        GPtrArray *traces = replacements_for(dats->pdata[i], candidates->traces);
+        g_ptr_array_add(replacements, traces);
+        if (traces->len == 0 || has_first_of(chosen, traces) ||
+            !is_stale(dats->pdata[i], traces, wanted, notes))
             continue;
-        warn_if_older(file, run->paths[SP_FILE_TRACE], notes);
-        g_ptr_array_add(paths, profiles[i]);
+        for (guint j = 0; j < traces->len; j++)
+            add_once(chosen, traces->pdata[j]);
     }
-    return g_steal_pointer(&paths);
+    for (guint i = 0; i < dats->len; i++) {
+        if (has_first_of(chosen, replacements->pdata[i]))
+            continue;
+        note_if_older(dats->pdata[i], candidates->traces, notes);
+        g_ptr_array_add(chosen, g_strdup(dats->pdata[i]));
+    }
+    return chosen;
+}
+
+static GPtrArray *choose_current_files(const SpJob *job, const char *glob,
+                                       const SpReadOptions *options, SpNotes *notes)
+{
+    const SpRunFiles *files = &job->files;
+    g_auto(Candidates) candidates = find_candidates(job, glob, notes);
+    bool may_have_traces =
+        candidates.traces->len || files->paths[SP_FILE_FTRACE] || files->has_others || glob;
+    if (candidates.dats->len && may_have_traces)
+        return weigh_dats_against_traces(&candidates, options, notes);
+    if (candidates.dats->len || candidates.traces->len)
+        return copy_of(candidates.dats->len ? candidates.dats : candidates.traces);
+    g_autoptr(GPtrArray) function_traces = sp_files_without_strays(files, SP_FILE_FTRACE, notes);
+    return copy_of(function_traces);
 }
 
 /* A trace gives no profile of a CPU that never ran `roi`, and its reduced files must do the same.
  * If none ran it, they all stay, for their reader to say so. */
 static void drop_cpus_outside(GPtrArray *paths, const char *roi)
 {
-    g_autoptr(GPtrArray) inside = g_ptr_array_new();
+    g_autoptr(GPtrArray) inside = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < paths->len; i++) {
-        char *path = paths->pdata[i];
+        const char *path = paths->pdata[i];
         g_autoptr(SpInput) input = sp_is_pipe(path) ? NULL : sp_input_open(path, NULL);
         if (!input || !sp_dat_lacks_function(input, roi))
-            g_ptr_array_add(inside, path);
+            g_ptr_array_add(inside, g_strdup(path));
     }
     if (inside->len == 0)
         return;
     g_ptr_array_set_size(paths, 0);
-    g_ptr_array_extend(paths, inside, NULL, NULL);
+    g_ptr_array_extend_and_steal(paths, g_steal_pointer(&inside));
 }
 
-GPtrArray *sp_choose_profile_files(const SpJob *job, const SpReadOptions *options, SpNotes *notes)
+GPtrArray *sp_choose_profile_files(const SpJob *job, const SpFileGlobs *globs,
+                                   const SpReadOptions *options, SpNotes *notes)
 {
-    GPtrArray *paths = choose_current_files(job, options, notes);
+    GPtrArray *paths = choose_current_files(job, globs->profile, options, notes);
     if (options->roi && paths->len > 1)
         drop_cpus_outside(paths, options->roi);
     return paths;
 }
 
-static char *why_behind_its_traces(const SpDatFile *file, const char *directory)
+static char *why_behind_its_traces(const SpDatFile *file)
 {
+    g_autoptr(GPtrArray) traces = sp_dat_file_traces(file);
     char *reason = NULL;
-    for (guint i = 0; !reason && i < file->origin->traces->len; i++) {
-        g_autofree char *trace =
-            sp_find_twin(directory, sp_stamp_at(file->origin->traces, i)->name);
-        if (trace && !sp_is_pipe(trace))
-            reason = sp_why_outdated(file, trace);
-    }
+    for (guint i = 0; !reason && i < traces->len; i++)
+        reason = sp_why_outdated(file, traces->pdata[i]);
     return reason;
 }
 
@@ -137,7 +216,7 @@ GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpNotes *no
         return missing;
 
     g_autofree char *directory = g_path_get_dirname(path);
-    g_autofree char *reason = why_behind_its_traces(file, directory);
+    g_autofree char *reason = why_behind_its_traces(file);
     if (!reason && !job->is_file)
         reason = sp_why_mixed(file);
     if (reason)

@@ -1,12 +1,13 @@
 /* Decides which of a run's files its profiles are read from. A .dat file that no longer stands for
- * its trace is never used without a word. */
+ * its trace is never used as if it did. */
 #pragma once
 
 #include "jobs/job.h"
 #include "stats/format/format.h"
 
-/* The paths, borrowed from the scanned `job`, in an array that the caller frees; perhaps none. */
-GPtrArray *sp_choose_profile_files(const SpJob *job, const SpReadOptions *options, SpNotes *notes);
+/* The paths, in an array that owns them; perhaps none. `job` was scanned with `globs`. */
+GPtrArray *sp_choose_profile_files(const SpJob *job, const SpFileGlobs *globs,
+                                   const SpReadOptions *options, SpNotes *notes);
 
 /* For a file that has been read, in case it is a reduced one: adds a note if it is out of date.
  * Returns the other CPUs of its trace whose files are missing. The caller frees the array. */

@@ -1,8 +1,10 @@
 #include "stats/sweep/reduced_files.h"
 
+#include "jobs/twins.h"
 #include "stats/format/dat/extended.h"
 #include "stats/format/dat/layout.h"
 #include "stats/format/stamp.h"
+#include "util/guard.h"
 #include "util/path.h"
 
 /* A crash can leave a file that ends before it says who wrote it. There is nothing in it to lose.
@@ -54,31 +56,48 @@ char *sp_dat_path(const char *directory, const char *cpu)
     return sp_join_path(directory, g_strdelimit(name, "/", '_'));
 }
 
-static char *find_twin(const char *plain_path)
+static char *find_beside(const char *directory, const char *name)
 {
-    static const char *const suffixes[] = {"", ".gz", ".zst"};
-    char *newest = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *path = g_strconcat(plain_path, suffixes[i], NULL);
-        if (newest ? sp_is_older(newest, path) : g_file_test(path, G_FILE_TEST_EXISTS)) {
-            g_free(newest);
-            newest = g_steal_pointer(&path);
-        }
-    }
-    return newest;
-}
-
-char *sp_find_twin(const char *directory, const char *name)
-{
-    g_autofree char *plain_name = sp_plain_file_name(name);
-    g_autofree char *plain_path = sp_join_path(directory, plain_name);
-    return find_twin(plain_path);
+    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *path = sp_join_path(directory, base);
+    return sp_newest_twin(path);
 }
 
 char *sp_dat_find(const char *directory, const char *cpu)
 {
     g_autofree char *plain = sp_dat_path(directory, cpu);
-    return find_twin(plain);
+    return sp_newest_twin(plain);
+}
+
+GPtrArray *sp_dat_file_traces(const SpDatFile *file)
+{
+    GPtrArray *traces = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *directory = g_path_get_dirname(file->path);
+    for (guint i = 0; file->origin && i < file->origin->traces->len; i++) {
+        const char *name = sp_stamp_at(file->origin->traces, i)->name;
+        g_autofree char *path = find_beside(directory, name);
+        if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            sp_guard_file(path);
+            g_ptr_array_add(traces, g_steal_pointer(&path));
+        }
+    }
+    return traces;
+}
+
+bool sp_dat_file_is_copy(const SpDatFile *file)
+{
+    g_autofree char *directory = g_path_get_dirname(file->path);
+    g_autofree char *name = sp_plain_file_name(file->path);
+    bool has_original = false;
+    for (guint i = 0; file->origin && i < file->origin->cpus->len; i++) {
+        const char *cpu = file->origin->cpus->pdata[i];
+        g_autofree char *proper_name = sp_dat_path(".", cpu);
+        if (g_str_equal(name, proper_name))
+            return false;
+        g_autofree char *original = sp_dat_find(directory, cpu);
+        has_original |= original != NULL;
+    }
+    return has_original;
 }
 
 static const SpStamp *find_trace(const SpOrigin *origin, const char *path)
@@ -113,7 +132,7 @@ const char *sp_origin_lost_trace(const SpOrigin *origin, const GPtrArray *traces
     g_autofree char *directory = g_path_get_dirname(traces->pdata[kept]);
     for (guint i = 0; i < origin->traces->len; i++) {
         const char *name = sp_stamp_at(origin->traces, i)->name;
-        g_autofree char *found = sp_find_twin(directory, name);
+        g_autofree char *found = find_beside(directory, name);
         if (!found && !g_str_equal(name, SP_PIPE_NAME))
             return name;
     }
@@ -129,12 +148,16 @@ char *sp_why_outdated(const SpDatFile *file, const char *trace)
         return is_from_pipe(file->origin) ? NULL
                                           : g_strdup_printf("was not reduced from %s", trace);
 
-    /* Of a trace that has been compressed or unpacked since, only the age tells anything. */
     g_auto(SpStamp) now = {0};
-    if (sp_stamp_trace(&now, trace, NULL) && g_str_equal(now.name, then->name) &&
-        !sp_stamp_equal(&now, then))
-        return g_strdup_printf("was reduced from other contents than %s has now", trace);
-    return NULL;
+    if (!sp_stamp_trace(&now, trace, NULL))
+        return NULL;
+    bool is_repacked = !g_str_equal(now.name, then->name);
+    if (is_repacked)
+        sp_stamp_add_start(&now, trace);
+    if (is_repacked ? sp_stamps_start_alike(&now, then) : sp_stamp_equal(&now, then))
+        return NULL;
+    return g_strdup_printf("%s reduced from other contents than %s has now",
+                           is_repacked ? "may have been" : "was", trace);
 }
 
 /* Each file is compared with the first of its kin, and so with all. */

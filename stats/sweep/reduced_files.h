@@ -19,9 +19,15 @@ GPtrArray *sp_dat_files_inspect(char *const *paths);
 /* Where the profile of `cpu` goes. The caller frees it. */
 char *sp_dat_path(const char *directory, const char *cpu);
 
-/* The path of a file as it is there now, compressed or not; else NULL. The caller frees it. */
-char *sp_find_twin(const char *directory, const char *name);
+/* The path of that file as it is there now, compressed or not; else NULL. The caller frees it. */
 char *sp_dat_find(const char *directory, const char *cpu);
+
+/* The paths of the traces that a file was reduced from and that still lie beside it, whatever their
+ * names. The array owns them. */
+GPtrArray *sp_dat_file_traces(const SpDatFile *file);
+
+/* Whether this is a reduced file under a second name, such as a backup. */
+bool sp_dat_file_is_copy(const SpDatFile *file);
 
 /* Whether `origin` has a trace of this name, be either compressed or not. */
 bool sp_origin_names_trace(const SpOrigin *origin, const char *path);

@@ -1,14 +1,7 @@
 #include "stats/view/job_list.h"
 
-#include <sys/stat.h>
-
 #include "stats/measure/run_status.h"
-
-static bool is_empty_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
-}
+#include "util/path.h"
 
 /* An empty ftrace beside a trace is common and harmless, so only the files that are read count. */
 static SpRunStatus listed_status(const SpRunFiles *files)
@@ -19,9 +12,9 @@ static SpRunStatus listed_status(const SpRunFiles *files)
         profiles = NULL;
     if (!stats && !profiles)
         return SP_RUN_MISSING;
-    bool empty = stats && is_empty_file(stats[0]);
+    bool empty = stats && sp_is_empty_file(stats[0]);
     for (size_t i = 0; profiles && profiles[i]; i++)
-        empty |= is_empty_file(profiles[i]);
+        empty |= sp_is_empty_file(profiles[i]);
     return empty ? SP_RUN_EMPTY : SP_RUN_OK;
 }
 

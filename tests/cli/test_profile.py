@@ -1,7 +1,6 @@
 """The tables of the profile command."""
 import gzip
 import json
-import os
 import re
 import subprocess
 
@@ -136,15 +135,9 @@ class Views(CliTest):
             self.assertEqual(by(rows, "symbol")["f"]["total"], "65")
 
     def test_a_compressed_twin_is_not_counted_twice(self):
-        self.write("run/profile.sys.cpu.dat.gz", gzip.compress(dat_text(STACKS).encode()))
+        plain = (self.dir / "run/profile.sys.cpu.dat").read_bytes()
+        self.write("run/profile.sys.cpu.dat.gz", gzip.compress(plain))
         self.assertEqual(self.costs("--merge-cpus", "--strict")["top"], (0, 100))
-
-    def test_the_newer_of_two_twins_is_read(self):
-        plain = self.write("twins/profile.cpu.dat", dat_text({"f": 1}))
-        packed = self.write("twins/profile.cpu.dat.gz", gzip.compress(dat_text({"f": 2}).encode()))
-        for older, time, expected in (plain, 200, "2"), (packed, 100, "1"):
-            os.utime(older, (time, time))
-            self.assertEqual(by(self.rows("twins"), "symbol")["f"]["self"], expected)
 
     def test_jobs_that_read_one_directory_get_a_warning(self):
         self.write("same.yaml", "dir: run\ngroups: [{name: seed, options: [1, 2]}]")

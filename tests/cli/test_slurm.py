@@ -80,6 +80,8 @@ class Script(SweepTest):
             ([], "not on the PATH"),
             (["--sbatch", "--array=1-2"], "use --max-tasks"),
             (["--sbatch", "-o log"], "use --log-dir"),
+            (["--sbatch", "--out=log"], "use --log-dir"),
+            (["--sbatch", "-Helog"], "use --log-dir"),
             (["--sbatch", "long"], "takes flags"),
             (["--sbatch", "-p 'long"], "--sbatch: "),
             (["--max-tasks", 0], "at least 1"),
@@ -173,6 +175,18 @@ class OnCluster(SweepTest):
         job = self.call("reduce", "runs", "--slurm").stdout.strip()
         while self.slurm("squeue", "-h", "-j", job):
             time.sleep(0.2)
+        self.assertEqual(self.reduced("runs"), self.reduced("local"))
+
+    def test_a_users_habits_lose_neither_the_number_nor_the_tasks_nor_the_logs(self):
+        self.make_sweep("ab")
+        self.write("runs/bad/trace.out", "nothing of use\n")
+        habits = {"SBATCH_OUTPUT": "/dev/null", "SBATCH_ERROR": "/dev/null",
+                  "SBATCH_ARRAY_INX": "0", "SBATCH_WAIT": "1"}
+        result = self.call("reduce", "runs", "--slurm", "--wait", "--sbatch=--quiet -vQ -Q",
+                           status=2, env={**os.environ, **habits})
+        self.assertRegex(result.stdout, r"\A\d+\n\Z")
+        log = re.search(r"FAILED; see (.*)", result.stderr)[1]
+        self.assertIn("runs/bad/trace.out", Path(log).read_text())
         self.assertEqual(self.reduced("runs"), self.reduced("local"))
 
     def test_a_refusal_by_sbatch_is_passed_on(self):

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "stats/format/elf/functions.h"
+#include "util/guard.h"
 #include "util/intern.h"
 #include "util/number.h"
 
@@ -73,6 +74,7 @@ void sp_elf_symbols_free(SpElfSymbols *symbols)
 
 static bool add_file(SpElfSymbols *symbols, const char *path, GError **error)
 {
+    sp_guard_file(path);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return sp_fail_at(error, path, 0, "%s", g_strerror(errno));
