@@ -116,18 +116,6 @@ static bool inherit(SpJob *job, const SpYamlNode *option, GError **error)
     return sp_yaml_get_text(option, "system", &job->system, error);
 }
 
-static const char *field_value(const SpJobSet *set, const SpJob *job, const char *field)
-{
-    for (guint axis = 0; axis < set->axes->len; axis++) {
-        if (g_str_equal(sp_job_set_axis(set, axis)->name, field))
-            return sp_job_value(job, axis);
-    }
-    const char *attribute = sp_job_attribute(job, field);
-    if (attribute)
-        return attribute;
-    return g_str_equal(field, "job") || g_str_equal(field, "name") ? job->name : NULL;
-}
-
 static bool locate(const SpJobSet *set, SpJob *job, const char *root, GError **error)
 {
     const SpYamlNode *template = sp_job_set_setting(set, "dir");
@@ -135,19 +123,10 @@ static bool locate(const SpJobSet *set, SpJob *job, const char *root, GError **e
         job->dir = sp_join_path(root, job->name);
         return true;
     }
-    g_auto(GStrv) parts = sp_template_split(template->text, error);
-    if (!parts)
+    g_autofree char *dir = sp_template_fill(template->text, set, job, error);
+    if (!dir)
         return sp_yaml_place_error(template, error);
-    g_autoptr(GString) dir = g_string_new(NULL);
-    for (size_t i = 0; parts[i]; i++) {
-        const char *text = i % 2 ? field_value(set, job, parts[i]) : parts[i];
-        if (!text)
-            return sp_yaml_fail(template, error,
-                                "{%s} is no group, and no attribute of the job '%s'", parts[i],
-                                job->name);
-        g_string_append(dir, text);
-    }
-    job->dir = sp_resolve_path(root, dir->str);
+    job->dir = sp_resolve_path(root, dir);
     return true;
 }
 

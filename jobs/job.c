@@ -42,6 +42,18 @@ const char *sp_job_attribute(const SpJob *job, const char *name)
     return node ? node->text : NULL;
 }
 
+const char *sp_job_field(const SpJobSet *set, const SpJob *job, const char *field)
+{
+    for (guint axis = 0; axis < set->axes->len; axis++) {
+        if (g_str_equal(sp_job_set_axis(set, axis)->name, field))
+            return sp_job_value(job, axis);
+    }
+    const char *attribute = sp_job_attribute(job, field);
+    if (attribute)
+        return attribute;
+    return g_str_equal(field, "job") || g_str_equal(field, "name") ? job->name : NULL;
+}
+
 char *sp_job_name_without(const SpJob *job, uint64_t axes)
 {
     GString *name = g_string_new(NULL);

@@ -88,6 +88,10 @@ bool sp_job_set_add_axis(SpJobSet *set, const char *name, guint *index, GError *
 /* The error suggests a name. */
 bool sp_job_set_find_axis(const SpJobSet *set, const char *name, guint *index, GError **error);
 
+/* The job's value on the axis of this name, or else its attribute. "job" and "name" are its name.
+ * NULL if it has no such thing. */
+const char *sp_job_field(const SpJobSet *set, const SpJob *job, const char *field);
+
 /* A bit for each axis of repeats. */
 uint64_t sp_job_set_repeat_axes(const SpJobSet *set);
 

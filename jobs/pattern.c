@@ -7,13 +7,14 @@
 
 typedef struct {
     guint axis;
+    char group[sizeof "axis_4294967295"]; /* its name in the regular expression */
     size_t before; /* characters of the literals on each side that belong to it */
     size_t after;
 } Field;
 
 typedef struct {
     GRegex *regex;
-    Field fields[SP_MAX_AXES]; /* by capture group, less one */
+    Field fields[SP_MAX_AXES];
     guint n_fields;
     char *first_miss;
 } Pattern;
@@ -32,24 +33,35 @@ static Field field_between(guint axis, const char *left, const char *right)
     return field;
 }
 
+/* Groups are named, so that a field's own expression may have groups too. */
 static bool add_field(Pattern *pattern, SpJobSet *set, char *const *part, GString *source,
                       GError **error)
 {
-    if (g_str_equal(*part, "_")) {
-        g_string_append(source, FIELD_REGEX);
+    g_auto(GStrv) halves = g_strsplit(*part, ":", 2);
+    const char *name = halves[0];
+    const char *regex = halves[1] ? halves[1] : FIELD_REGEX;
+    if (!*name || !*regex)
+        return sp_fail(error, "write the field {%s} as {name} or {name:REGEX}", *part);
+    g_autoptr(GRegex) sound = sp_regex_new(regex, error);
+    if (!sound)
+        return false;
+    if (g_str_equal(name, "_")) {
+        g_string_append_printf(source, "(?:%s)", regex);
         return true;
     }
     guint axis;
-    if (!sp_job_set_add_axis(set, *part, &axis, error))
+    if (!sp_job_set_add_axis(set, name, &axis, error))
         return false;
     for (guint i = 0; i < pattern->n_fields; i++) {
         if (pattern->fields[i].axis == axis) {
-            g_string_append_printf(source, "\\g{%u}", i + 1);
+            g_string_append_printf(source, "\\k<%s>", pattern->fields[i].group);
             return true;
         }
     }
-    pattern->fields[pattern->n_fields++] = field_between(axis, part[-1], part[1]);
-    g_string_append(source, "(" FIELD_REGEX ")");
+    Field *field = &pattern->fields[pattern->n_fields++];
+    *field = field_between(axis, part[-1], part[1]);
+    g_snprintf(field->group, sizeof field->group, "axis_%u", axis);
+    g_string_append_printf(source, "(?<%s>%s)", field->group, regex);
     return true;
 }
 
@@ -83,7 +95,7 @@ static bool match_job(SpJob *job, void *data)
         const Field *field = &pattern->fields[i];
         int start = 0;
         int end = 0;
-        g_match_info_fetch_pos(match, (int)i + 1, &start, &end);
+        g_match_info_fetch_named_pos(match, field->group, &start, &end);
         SpAxisValue value = {
             .text = g_strndup(job->name + start, (size_t)(end - start)),
             .name_start = (size_t)start - field->before,

@@ -84,7 +84,7 @@ class JobFile(CliTest):
             ("groups:\n- name: a\n  options: [x, x]", "jobs.yaml:3: duplicate option 'x'"),
             ("groups:\n- name: a\n  options: []", "jobs.yaml:3: the list of options is empty"),
             ("groups:\n\t- name: a", "jobs.yaml:2: found character"),
-            ("dir: '{b}'\ngroups: [{name: a, options: [x]}]", "jobs.yaml:1: {b} is no group"),
+            ("dir: '{b}'\ngroups: [{name: a, options: [x]}]", "jobs.yaml:1: {b} is no axis"),
             ("groups: &a [*a]", "jobs.yaml:1: '*a' refers to no anchor"),
             ("name: a\n---\nname: b", "jobs.yaml:3: a second document"),
             ("name: caf\udce9\n", "jobs.yaml:1: incomplete UTF-8"),

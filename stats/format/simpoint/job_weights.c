@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "stats/format/limits.h"
 #include "util/csv.h"
 #include "util/typed_number.h"
 
@@ -40,6 +41,8 @@ static bool read_rows(SpInput *input, SpCsv *csv, GHashTable *weights, GError **
         g_autofree char *job = g_strndup(name.data, name.length);
         if (g_hash_table_contains(weights, job))
             return sp_input_fail(input, error, "a second weight for '%s'", job);
+        if (!sp_within_limit(g_hash_table_size(weights) + 1, SP_MAX_WEIGHTS, "weights", error))
+            return sp_error_place(error, sp_input_path(input), sp_input_line_number(input));
         if (!sp_job_weights_add(weights, job, weight))
             return sp_input_fail(input, error,
                                  "'%.*s' is no weight; each row is job,weight with a number such "
@@ -55,8 +58,11 @@ static bool read_rows(SpInput *input, SpCsv *csv, GHashTable *weights, GError **
 GHashTable *sp_job_weights_read(const char *path, GError **error)
 {
     g_autoptr(SpInput) input = sp_input_open(path, error);
-    if (!input)
-        return NULL;
+    return input ? sp_job_weights_parse(input, error) : NULL;
+}
+
+GHashTable *sp_job_weights_parse(SpInput *input, GError **error)
+{
     g_autoptr(SpCsv) csv = sp_csv_has_header(sp_input_peek(input, HEAD_SIZE), columns)
                                ? sp_csv_open(input, columns, error)
                                : sp_csv_open_bare(input, columns);
