@@ -3,28 +3,22 @@
 
 #include "util/json_mend.h"
 #include "util/json_parser.h"
+#include "util/pool.h"
+#include "util/scan.h"
 
-#define BATCH_SIZE (32 * 1024)
+#define BATCH_SIZE (64 * 1024)
 #define MAX_SIZE ((size_t)SP_JSON_MAX_MIB << 20)
 #define INVALID "this is not valid JSON: "
 
 void sp_json_reader_clear(SpJsonReader *reader)
 {
-    sp_json_parser_free(reader->parser);
-}
-
-static uint64_t count_line_ends(SpSpan text)
-{
-    uint64_t count = 0;
-    const char *end = sp_span_end(text);
-    for (const char *at = text.data; at < end && (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        count++;
-    return count;
+    for (size_t i = 0; i < SP_JSON_MAX_BATCHES; i++)
+        sp_json_parser_free(reader->parsers[i]);
 }
 
 static void consume(SpJsonReader *reader, size_t count)
 {
-    reader->lines_read += count_line_ends((SpSpan){sp_input_peek(reader->input, 0).data, count});
+    reader->lines_read += sp_count_line_ends((SpSpan){sp_input_peek(reader->input, 0).data, count});
     reader->unbatched -= MIN(count, reader->unbatched);
     sp_input_skip(reader->input, count);
 }
@@ -140,11 +134,11 @@ static bool find_value(SpJsonReader *reader, SpSpan *text, GError **error)
     return fail_cut(reader, error);
 }
 
-static SpJsonParse parse(SpJsonReader *reader, SpSpan text)
+static SpJsonParse parse(SpJsonReader *reader, size_t slot, SpSpan text, uint64_t line)
 {
-    if (!reader->parser)
-        reader->parser = sp_json_parser_new();
-    return sp_json_parse(reader->parser, text.data, text.length, (uint32_t)sp_json_line(reader));
+    if (!reader->parsers[slot])
+        reader->parsers[slot] = sp_json_parser_new();
+    return sp_json_parse(reader->parsers[slot], text.data, text.length, (uint32_t)line);
 }
 
 static bool fail_parse(SpJsonReader *reader, SpSpan text, SpJsonParse result, GError **error)
@@ -157,7 +151,7 @@ static bool fail_parse(SpJsonReader *reader, SpSpan text, SpJsonParse result, GE
     if (result.status == SP_JSON_TOO_DEEP)
         return fail_too_deep(reader, error);
     size_t fault = MIN(result.fault, text.length - 1);
-    reader->lines_read += count_line_ends((SpSpan){text.data, fault});
+    reader->lines_read += sp_count_line_ends((SpSpan){text.data, fault});
     return fail_before(reader, "the fault is at or just before", sp_span_skip(text, fault), error);
 }
 
@@ -166,12 +160,12 @@ static SpJson *take(SpJsonReader *reader, GError **error)
     SpSpan text;
     if (!find_value(reader, &text, error))
         return NULL;
-    SpJsonParse result = parse(reader, text);
+    SpJsonParse result = parse(reader, 0, text, sp_json_line(reader));
     SpSpan parsed = text;
     g_autoptr(GString) mended = result.status == SP_JSON_INVALID ? sp_json_mend(text) : NULL;
     if (mended) {
         parsed = (SpSpan){mended->str, mended->len};
-        result = parse(reader, parsed);
+        result = parse(reader, 0, parsed, sp_json_line(reader));
     }
     if (result.status != SP_JSON_PARSED) {
         fail_parse(reader, parsed, result, error);
@@ -233,59 +227,114 @@ bool sp_json_visit(SpJsonReader *reader, SpJsonVisit visit, void *data, GError *
 
 /* Guesses how much of `ahead` is whole items: up to the last comma that stands between two values
  * like the first. The guess is right if that much parses. */
-static SpSpan guess_batch(SpSpan ahead)
+static size_t guess_batch(SpSpan ahead)
 {
-    char opener = ahead.data[0];
+    SpSpan first = sp_span_trim(ahead);
+    char opener = first.length ? first.data[0] : '\0';
     const char *closer = opener == '{' ? "}" : opener == '[' ? "]" : "";
-    for (size_t length = ahead.length; length;) {
-        const char *comma = memrchr(ahead.data, ',', length);
-        length = comma ? (size_t)(comma - ahead.data) : 0;
-        SpSpan before = sp_span_trim((SpSpan){ahead.data, length});
-        if (!comma || !sp_span_ends_with(before, closer))
+    for (const char *comma = sp_span_end(ahead);
+         (comma = memrchr(ahead.data, ',', (size_t)(comma - ahead.data)));) {
+        SpSpan before = sp_span_trim(sp_span_between(ahead.data, comma));
+        if (before.length == 0 || !sp_span_ends_with(before, closer))
             continue;
-        SpSpan after = sp_span_trim(sp_span_skip(ahead, length + 1));
+        SpSpan after = sp_span_trim(sp_span_between(comma + 1, sp_span_end(ahead)));
         if (!*closer || (after.length && after.data[0] == opener))
-            return before;
+            return (size_t)(comma - ahead.data);
     }
-    return (SpSpan){ahead.data, 0};
-}
-
-/* The next items of an array, or NULL if they must be taken one at a time. */
-static const SpJson *take_batch(SpJsonReader *reader)
-{
-    if (reader->unbatched)
-        return NULL;
-    SpSpan ahead = sp_input_peek(reader->input, BATCH_SIZE);
-    ahead = sp_span_trim((SpSpan){ahead.data, MIN(ahead.length, BATCH_SIZE)});
-    SpSpan batch = guess_batch(ahead);
-    const SpJson *items = batch.length ? parse(reader, batch).items : NULL;
-    if (items)
-        consume(reader, batch.length);
-    else
-        reader->unbatched = ahead.length;
-    return items;
+    return 0;
 }
 
 typedef struct {
-    SpJsonUse use;
+    SpJsonUse use; /* NULL to skip the items */
     void *data;
 } User;
 
 static bool use_item(SpJsonReader *reader, const User *user, const SpJson *item, GError **error)
 {
-    return user->use(item, user->data, error) ||
+    return !user->use || user->use(item, user->data, error) ||
            sp_error_place(error, sp_input_path(reader->input), item->line);
 }
 
-static bool use_next(SpJsonReader *reader, const char *key, void *user, GError **error)
+/* Stretches of an array that follow each other, with a comma between. */
+typedef struct {
+    SpJsonReader *reader;
+    const User *user;
+    GError **error;
+    struct {
+        SpSpan text;
+        uint64_t line;
+        const SpJson *items;
+    } each[SP_JSON_MAX_BATCHES];
+    size_t count;
+    size_t n_used;
+    bool has_failed;
+} Batches;
+
+static void parse_batch(size_t index, unsigned worker G_GNUC_UNUSED, void *data)
 {
-    const SpJson *batch = key ? NULL : take_batch(reader);
-    SP_JSON_EACH (item, batch) {
-        if (!use_item(reader, user, item, error))
+    Batches *batches = data;
+    batches->each[index].items =
+        parse(batches->reader, index, batches->each[index].text, batches->each[index].line).items;
+}
+
+static bool use_batch(size_t index, void *data)
+{
+    Batches *batches = data;
+    SP_JSON_EACH (item, batches->each[index].items) {
+        batches->has_failed = !use_item(batches->reader, batches->user, item, batches->error);
+        if (batches->has_failed)
             return false;
     }
-    if (batch)
-        return true;
+    batches->n_used += batches->each[index].items != NULL;
+    return batches->n_used > index;
+}
+
+static void guess_batches(Batches *batches)
+{
+    SpJsonReader *reader = batches->reader;
+    size_t most = reader->is_in_long_array && reader->threads > 1 ? SP_JSON_MAX_BATCHES : 1;
+    SpSpan rest = sp_input_peek(reader->input, most * BATCH_SIZE);
+    for (uint64_t line = sp_json_line(reader); batches->count < most; batches->count++) {
+        SpSpan text = {rest.data, guess_batch((SpSpan){rest.data, MIN(rest.length, BATCH_SIZE)})};
+        if (text.length == 0)
+            break;
+        batches->each[batches->count].text = text;
+        batches->each[batches->count].line = line;
+        line += sp_count_line_ends(text);
+        rest = sp_span_skip(rest, text.length + 1);
+    }
+}
+
+/* Uses the items that come next, as far as they parse in batches. */
+static void use_batches(Batches *batches)
+{
+    SpJsonReader *reader = batches->reader;
+    guess_batches(batches);
+    unsigned threads = (unsigned)MAX(MIN(reader->threads, batches->count), 1);
+    sp_pool_run(&(SpTasks){batches->count, threads, parse_batch, use_batch, batches});
+    if (batches->n_used) {
+        size_t last = batches->n_used - 1;
+        SpSpan text = batches->each[last].text;
+        sp_input_skip(reader->input, (size_t)(text.data - batches->each[0].text.data));
+        reader->lines_read = batches->each[last].line - 1;
+        consume(reader, text.length);
+    }
+    reader->is_in_long_array = batches->n_used && batches->n_used == batches->count;
+    reader->unbatched = reader->is_in_long_array ? 0 : BATCH_SIZE;
+}
+
+static bool use_next(SpJsonReader *reader, const char *key, void *data, GError **error)
+{
+    const User *user = data;
+    if (!key && !reader->unbatched) {
+        g_autofree Batches *batches = g_new(Batches, 1);
+        *batches = (Batches){.reader = reader, .user = user, .error = error};
+        use_batches(batches);
+        if (batches->n_used || batches->has_failed)
+            return !batches->has_failed;
+    }
+    if (!user->use)
+        return sp_json_skip(reader, error);
     SpJson *item = take(reader, error);
     if (item)
         item->key = key;
@@ -297,16 +346,10 @@ bool sp_json_each(SpJsonReader *reader, SpJsonUse use, void *data, GError **erro
     return sp_json_visit(reader, use_next, &(User){use, data}, error);
 }
 
-static bool skip_next(SpJsonReader *reader, const char *key, void *data G_GNUC_UNUSED,
-                      GError **error)
-{
-    return (!key && take_batch(reader)) || sp_json_skip(reader, error);
-}
-
 bool sp_json_skip(SpJsonReader *reader, GError **error)
 {
     int next = sp_json_peek(reader);
-    return next == '[' || next == '{' ? sp_json_visit(reader, skip_next, NULL, error)
+    return next == '[' || next == '{' ? sp_json_each(reader, NULL, NULL, error)
                                       : take(reader, error) != NULL;
 }
 

@@ -9,18 +9,22 @@
 #include "util/input.h"
 #include "util/json_value.h"
 
+#define SP_JSON_MAX_BATCHES 32
+
 /* All of `input`, which this also finishes. Free the result with g_free(). */
 SpJson *sp_json_read(SpInput *input, GError **error);
 
-/* Start it zeroed but for `input`. */
+/* Start it zeroed but for `input`, and `threads` if sp_json_each() may use several. */
 typedef struct {
     SpInput *input;
+    unsigned threads;
     bool is_cut;          /* a call failed because the input ended */
     bool is_cut_in_value; /* and it ended inside a value that was to be taken whole */
 
-    struct SpJsonParser *parser;
+    struct SpJsonParser *parsers[SP_JSON_MAX_BATCHES];
     uint64_t lines_read;
     size_t unbatched; /* bytes ahead that failed to parse as a batch */
+    bool is_in_long_array;
     unsigned depth;
 } SpJsonReader;
 
@@ -41,7 +45,8 @@ typedef bool (*SpJsonVisit)(SpJsonReader *reader, const char *key, void *data, G
 /* Stops before each item or member of the array or object that comes next. */
 bool sp_json_visit(SpJsonReader *reader, SpJsonVisit visit, void *data, GError **error);
 
-/* Must not use the reader. An error without a place is given the line of `item`. */
+/* Called in order, but on any thread, and must not use the reader. An error without a place is
+ * given the line of `item`. */
 typedef bool (*SpJsonUse)(const SpJson *item, void *data, GError **error);
 
 /* Takes each item or member of the array or object that comes next. This is the quick way through

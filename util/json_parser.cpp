@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "util/scan.h"
+
 namespace json = simdjson::ondemand;
 
 struct SpJsonParser {
@@ -20,11 +22,19 @@ struct SpJsonParser {
 namespace
 {
 
+/* Like everything here that reads 16 bytes at a time, this relies on the padding. */
+SpBytes16 load(const char *text)
+{
+    SpBytes16 bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return bytes;
+}
+
 bool skip_digits(std::string_view &text)
 {
     size_t count = 0;
-    while (count < text.size() && text[count] >= '0' && text[count] <= '9')
-        count++;
+    for (unsigned run = 16; run == 16; count += run)
+        run = sp_leading_zero_bytes((SpBytes16)(load(text.data() + count) - '0' > 9));
     text.remove_prefix(count);
     return count > 0;
 }
@@ -71,12 +81,31 @@ struct Builder {
         return line;
     }
 
+    /* Ends the text that has been copied to `spare`. */
+    const char *keep(size_t length)
+    {
+        spare[length] = '\0';
+        return std::exchange(spare, spare + length + 1);
+    }
+
     const char *keep(std::string_view text)
     {
-        char *copy = static_cast<char *>(memcpy(spare, text.data(), text.size()));
-        copy[text.size()] = '\0';
-        spare += text.size() + 1;
-        return copy;
+        for (size_t at = 0; at < text.size(); at += 16)
+            memcpy(spare + at, text.data() + at, 16);
+        return keep(text.size());
+    }
+
+    /* Copies a string up to its closing quote or first escape. Few have an escape, and this is
+     * much quicker than simdjson's unescaping. */
+    size_t copy_plain(const char *text)
+    {
+        size_t length = 0;
+        for (unsigned run = 16; run == 16; length += run) {
+            SpBytes16 bytes = load(text + length);
+            memcpy(spare + length, &bytes, sizeof bytes);
+            run = sp_leading_zero_bytes((SpBytes16)((bytes == '"') | (bytes == '\\')));
+        }
+        return length;
     }
 
     bool fail(SpJsonStatus cause, const char *place)
@@ -100,17 +129,12 @@ struct Builder {
         return true;
     }
 
-    /* Few keys have an escape, and the others are copied more quickly than simdjson unescapes. */
     const char *keep_key(json::field &field)
     {
         const char *start = field.key().raw();
-        size_t length = 0;
-        for (; start[length] != '"' && start[length] != '\\'; length++)
-            spare[length] = start[length];
-        if (start[length] == '"') {
-            spare[length] = '\0';
-            return std::exchange(spare, spare + length + 1);
-        }
+        size_t length = copy_plain(start);
+        if (start[length] == '"')
+            return keep(length);
         std::string_view key;
         return field.unescaped_key().get(key) ? nullptr : keep(key);
     }
@@ -132,58 +156,68 @@ struct Builder {
         return true;
     }
 
-    bool fill_scalar(json::value &value, std::string_view token, SpJson &node)
+    bool fill_string(json::value &value, const char *start, SpJson &node)
     {
-        const char *place = token.data();
-        if (token[0] == '"') {
-            node.kind = SP_JSON_STRING;
-            if (value.get_string().get(token))
-                return fail(SP_JSON_INVALID, place);
-        } else {
-            while (token.size() > 1 && (token.back() == ' ' || token.back() == '\n' ||
-                                        token.back() == '\t' || token.back() == '\r'))
-                token.remove_suffix(1);
-            if (is_number(token))
-                node.kind = SP_JSON_NUMBER;
-            else if (token == "true" || token == "false")
-                node.kind = SP_JSON_BOOL;
-            else if (token != "null")
-                return fail(SP_JSON_INVALID, place);
-        }
-        node.text = keep(token);
-        node.length = static_cast<uint32_t>(token.size());
+        std::string_view text{start, copy_plain(start)};
+        bool is_plain = start[text.size()] == '"';
+        if (is_plain ? value.get_raw_json_string().error() : value.get_string().get(text))
+            return fail(SP_JSON_INVALID, start);
+        node.kind = SP_JSON_STRING;
+        node.text = is_plain ? keep(text.size()) : keep(text);
+        node.length = static_cast<uint32_t>(text.size());
         return true;
     }
 
-    bool add(json::value &value, const char *key, unsigned depth)
+    bool fill_word(std::string_view word, SpJson &node)
     {
-        std::string_view token = value.raw_json_token();
-        size_t index = nodes.size();
-        if (token.empty() || token.data() >= source_end)
-            return false;
-        if (index > SP_JSON_MAX_VALUES)
-            return fail(SP_JSON_TOO_MANY, token.data());
-        SpJson &node = nodes.emplace_back();
-        node = {key, nullptr, 0, 1, line_of(token.data()), SP_JSON_NULL};
-        if (token[0] != '[' && token[0] != '{')
-            return fill_scalar(value, token, node);
+        while (word.size() > 1 && sp_is_blank(word.back()))
+            word.remove_suffix(1);
+        if (is_number(word))
+            node.kind = SP_JSON_NUMBER;
+        else if (word == "true" || word == "false")
+            node.kind = SP_JSON_BOOL;
+        else if (word != "null")
+            return fail(SP_JSON_INVALID, word.data());
+        node.text = keep(word);
+        node.length = static_cast<uint32_t>(word.size());
+        return true;
+    }
 
+    [[gnu::noinline]] bool fill_container(json::value &value, const char *start, unsigned depth)
+    {
         if (depth > SP_JSON_MAX_DEPTH)
-            return fail(SP_JSON_TOO_DEEP, token.data());
-        bool is_array = token[0] == '[';
-        node.kind = is_array ? SP_JSON_ARRAY : SP_JSON_OBJECT;
+            return fail(SP_JSON_TOO_DEEP, start);
+        size_t index = nodes.size() - 1;
+        bool is_array = *start == '[';
+        nodes[index].kind = is_array ? SP_JSON_ARRAY : SP_JSON_OBJECT;
         bool added = is_array ? add_items(value, index, depth) : add_members(value, index, depth);
         nodes[index].n_nodes = static_cast<uint32_t>(nodes.size() - index);
         return added;
+    }
+
+    [[gnu::always_inline]] bool add(json::value &value, const char *key, unsigned depth)
+    {
+        std::string_view token = value.raw_json_token();
+        if (token.empty() || token.data() >= source_end)
+            return false;
+        if (nodes.size() > SP_JSON_MAX_VALUES)
+            return fail(SP_JSON_TOO_MANY, token.data());
+        SpJson &node = nodes.emplace_back();
+        node = {key, nullptr, 0, 1, line_of(token.data()), SP_JSON_NULL};
+        if (token[0] == '"')
+            return fill_string(value, token.data() + 1, node);
+        if (token[0] == '[' || token[0] == '{')
+            return fill_container(value, token.data(), depth);
+        return fill_word(token, node);
     }
 };
 
 SpJsonParse parse(SpJsonParser &parser, std::string_view text, uint32_t line)
 {
     size_t length = text.size() + 2;
-    if (parser.texts.size() < length) {
+    if (parser.source.size() < length + simdjson::SIMDJSON_PADDING) {
         parser.source.resize(length + simdjson::SIMDJSON_PADDING);
-        parser.texts.resize(length);
+        parser.texts.resize(length + simdjson::SIMDJSON_PADDING);
     }
     char *source = parser.source.data();
     source[0] = '[';

@@ -59,3 +59,18 @@ static inline const char *sp_scan_hex(const char *at, uint64_t *value)
     *value = GUINT64_FROM_BE((uint64_t)packed) >> (64 - 4 * count);
     return at + count;
 }
+
+/* This one reads nothing past the span. */
+static inline uint64_t sp_count_line_ends(SpSpan text)
+{
+    uint64_t count = 0;
+    size_t at = 0;
+    for (SpBytes16 bytes; at + sizeof bytes <= text.length; at += sizeof bytes) {
+        memcpy(&bytes, text.data + at, sizeof bytes);
+        SpWords2 ones = (SpWords2)((bytes == '\n') & 1);
+        count += (ones[0] + ones[1]) * SP_EACH_BYTE(1) >> 56;
+    }
+    for (; at < text.length; at++)
+        count += text.data[at] == '\n';
+    return count;
+}

@@ -60,7 +60,7 @@ static inline bool sp_span_ends_with(SpSpan span, const char *suffix)
 /* The first occurrence, or NULL. */
 static inline const char *sp_span_find(SpSpan span, const char *text)
 {
-    return span.length ? memmem(span.data, span.length, text, strlen(text)) : NULL;
+    return span.length ? (const char *)memmem(span.data, span.length, text, strlen(text)) : NULL;
 }
 
 static inline bool sp_is_blank(char c)
@@ -80,7 +80,8 @@ static inline SpSpan sp_span_trim(SpSpan span)
 /* Returns what precedes the first `separator` (all, if there is none), and moves `rest` past it. */
 static inline SpSpan sp_span_take(SpSpan *rest, char separator)
 {
-    const char *found = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
+    const char *found =
+        rest->length ? (const char *)memchr(rest->data, separator, rest->length) : NULL;
     SpSpan field = found ? sp_span_between(rest->data, found) : *rest;
     *rest = sp_span_skip(*rest, field.length + (found != NULL));
     return field;

@@ -1,4 +1,4 @@
-"""`perf script` text to a table, and the memory that a large Chrome trace takes."""
+"""`perf script` text to a table, and a Chrome trace likewise."""
 import csv
 import json
 import random
@@ -9,7 +9,7 @@ from typing import Callable
 from harness import PROGRAM, Bench, Timing
 
 MEGABYTES = 200
-CHROME_LIMIT_MB = 1000
+CHROME_LIMIT_MB = 64
 MODULES = ["[kernel.kallsyms]", "/usr/lib/x86_64-linux-gnu/libc.so.6", "/opt/server/bin/server"]
 WORDS = "read write tcp queue lock page alloc free poll parse send hash flush update event".split()
 
@@ -87,8 +87,7 @@ def repeated(bench: Bench, name: str, part: Part,
             file.writelines(copy_of(text, copy) for copy in range(copies))
 
     path = bench.input(name, make)
-    ours = bench.time([PROGRAM, "-f", path, "--format", "csv"],
-                      repeats=0 if path.suffix == ".json" else 9)
+    ours = bench.time([PROGRAM, "-f", path, "--format", "csv"], repeats=9)
     bench.agree(name, self_costs(ours), {symbol: copies * cost for symbol, cost in costs.items()})
     return path, ours
 
@@ -114,6 +113,6 @@ def run(bench: Bench) -> None:
 
     path, ours = repeated(bench, "chrome.json", program.chrome_events(5000), on_its_own_thread)
     bench.report(f"Chrome trace to a table, {size_of(path)}", ours, "wc -l",
-                 bench.count_lines([path]))
-    bench.agree(f"the Chrome trace takes under {CHROME_LIMIT_MB} MB for each {MEGABYTES}",
-                ours.peak_mb < CHROME_LIMIT_MB * max(bench.scale, 1), True)
+                 bench.count_lines([path]), 25)
+    bench.agree(f"the Chrome trace takes under {CHROME_LIMIT_MB} MB",
+                ours.peak_mb < CHROME_LIMIT_MB, True)

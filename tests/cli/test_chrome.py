@@ -38,6 +38,7 @@ class Nesting(StackTest):
             ([("X", "c", 0, 20), ("X", "b", 0, 20), ("X", "a", 0, 50)], {"a": 30, "a;b;c": 20}, ""),
             ([("X", "a", 0, 100), ("X", "b", 50, 100)], {"a": 50, "b": 100}, "overlap"),
             ([("B", "a", 0), ("X", "b", 10, 5)], {"a": 10, "a;b": 5}, "never end"),
+            ([("X", "a", 0, -1), ("X", "b", 10, 5)], {"a": 10, "a;b": 5}, "never end"),
             ([("E", "z", 1), ("B", "a", 2), ("E", "a", 7)], {"a": 5}, "end no B event"),
         ]:
             with self.subTest(events):
@@ -80,6 +81,68 @@ class Nesting(StackTest):
         rows = self.rows("-f", self.write("input", json.dumps(events)), preexec_fn=caps(500, 20))
         self.assertEqual(rows[0]["self"], str(10**7 + 10 * 49_999))
 
+    def test_more_events_than_are_sorted_in_memory(self):
+        starts = list(range(0, 1_500_000, 10))
+        random.Random(1).shuffle(starts)
+        one = ('{{"ph":"E","ts":{2}}},{{"ph":"X","name":"b","ts":{1},"dur":3}},'
+               '{{"ph":"B","name":"a","ts":{0}}}')
+        text = "[" + ",".join(one.format(start, start + 2, start + 8) for start in starts) + "]"
+        self.assertEqual(self.stacks_of(text), {"a": 5 * len(starts), "a;b": 3 * len(starts)})
+        self.assertIn("set TMPDIR", self.refusal("-f", "input", env={"TMPDIR": "/nonexistent"}))
+
+    def test_asynchronous_operations_nest_by_id_and_keep_their_time_apart(self):
+        operations = [event("b", "fetch", 0, id=1), event("b", "fetch", 10, id=2),
+                      event("b", "dns", 20, id=1), event("e", "dns", 25, id=1, tid=2),
+                      event("e", "fetch", 40, id=1), event("e", "fetch", 70, id=2),
+                      event("S", "load", 0, id=1), event("F", "load", 9, id=1)]
+        expected = {"fetch": 95, "fetch;dns": 5, "load": 9}
+        self.assertEqual(self.stacks_of(trace(*operations)), expected)
+        both = trace(event("X", "main", 0, 50), *operations)
+        self.assertEqual(self.stacks_of(both), {"main": 50})
+        self.assertEqual(self.stacks_of(both, "--metric", "async_time"), expected)
+
+
+class V8(StackTest):
+    NAMES = {1: "(root)", 2: "main", 3: "", 4: "(idle)"}
+
+    def node(self, number, **links):
+        return {"id": number, "callFrame": {"functionName": self.NAMES[number]}, **links}
+
+    def test_chunks_whole_events_and_cpuprofile_files_agree(self):
+        def chunk(nodes, samples, deltas):
+            data = {"cpuProfile": {"nodes": nodes, "samples": samples}, "timeDeltas": deltas}
+            return event("P", "ProfileChunk", 5, id="0x1", tid=9, args={"data": data})
+
+        chunks = trace(
+            event("P", "Profile", 0, id="0x1", args={"data": {"startTime": 0}}),
+            chunk([self.node(1), self.node(2, parent=1), self.node(3, parent=2)], [2, 3], [7, 10]),
+            chunk([self.node(4, parent=1)], [3, 4, 2], [20, -5, 35]))
+        whole = {"nodes": [self.node(1, children=[2, 4]), self.node(2, children=[3]), self.node(3),
+                           self.node(4)],
+                 "samples": [2, 3, 3, 4, 2], "timeDeltas": [7, 10, 20, -5, 35]}
+        old = trace(event("I", "CpuProfile", 0, args={"data": {"cpuProfile": whole}}))
+        for text in (chunks, old, json.dumps(whole)):
+            self.assertEqual(self.stacks_of(text), {"main": 2, "main;(anonymous)": 2, "(idle)": 1})
+            self.assertEqual(self.stacks_of(text, "--metric", "sampled_time"),
+                             {"main": 10, "main;(anonymous)": 20, "(idle)": 30})
+        self.assertEqual({part for part, _ in self.parts(chunks, "thread")}, {"1.1"})
+
+    def test_a_frame_that_is_never_defined_is_damage(self):
+        text = trace(samples=[{"sf": 2}], stackFrames={"1": {"name": "a"}})
+        self.assertEqual(self.stacks_of(text), {"unknown": 1})
+        self.assertIn("never defined", self.refusal("-f", "input", "--strict"))
+
+    @needs_program("node")
+    def test_node_s_own_profile(self):
+        script = "function spin() { for (let i = 0; i < 3e7; i++) Math.sqrt(i) } spin()"
+        subprocess.run(["node", "--cpu-prof", "--cpu-prof-name=a.cpuprofile", "-e", script],
+                       cwd=self.dir, check=True)
+        profile = json.loads((self.dir / "a.cpuprofile").read_text())
+        spinning = {node["id"] for node in profile["nodes"]
+                    if node["callFrame"]["functionName"] == "spin"}
+        self.assertEqual(int(by(self.rows("-f", "a.cpuprofile"), "symbol")["spin"]["self"]),
+                         sum(sample in spinning for sample in profile["samples"]))
+
 
 class Documents(StackTest):
     ONE = json.dumps(event("X", "a", 0, 5))
@@ -98,6 +161,7 @@ class Documents(StackTest):
             (f'{{"traceEvents":[\n{self.ONE}', "input:2: the JSON is cut short"),
             (f'[{self.ONE},\n\n{{"ph":"B","ts":"soon"}}]', "input:3: skipped event 2"),
             (f'[{self.ONE},{{"ph":"X","ts":1,"dur":1e300}}]', "input:1: skipped event 2"),
+            (f'[{self.ONE},{{"ph":"X","ts":1,"dur":-3}}]', 'its "dur" is negative'),
         ]:
             self.assertEqual(self.stacks_of(text), {"a": 5})
             self.assertIn(note, self.notes)
@@ -110,11 +174,10 @@ class Documents(StackTest):
             (f"[{self.ONE}]\n[{self.ONE}]", "input:2: more follows"),
             (f"[{self.ONE}," + "[" * 5000, "nesting too deep"),
             ('{"name": "x"}', 'no "traceEvents"'),
-            ('{"nodes": [{"id": 1}], "samples": [1], "timeDeltas": [5]}', "V8 .cpuprofile"),
+            ('{"nodes": [{"id": 1}], "samples": [1], "timeDeltas": []}', "1 samples but 0"),
             ("[]", "no events"),
             (trace(event("i", "a", 1)), "no events"),
             (trace(samples=[{"sf": 1}], stackFrames=looped), "its own caller"),
-            (trace(samples=[{"sf": 2}], stackFrames=looped), 'not in "stackFrames"'),
         ]:
             self.assertIn(cause, self.refusal_of(text))
 

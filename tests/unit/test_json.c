@@ -99,7 +99,7 @@ START_TEST(a_long_array_gives_each_item_once)
                                    fillers[g_rand_int_range(random, 0, (gint32)seed)]);
         g_string_append(text, "],[{},{}]");
         g_autoptr(SpInput) input = sp_input_from_memory("in", sp_span_of(text->str));
-        g_auto(SpJsonReader) reader = {.input = input};
+        g_auto(SpJsonReader) reader = {.input = input, .threads = seed % 3};
         g_autoptr(GError) error = NULL;
         uint64_t count = 0;
         sp_json_each(&reader, count_item, &count, &error);

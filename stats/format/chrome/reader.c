@@ -1,8 +1,11 @@
 /* Reads Chrome trace events, as browsers, clang -ftime-trace, TensorFlow and PyTorch write them. */
 #include <inttypes.h>
 
+#include "stats/format/chrome/microseconds.h"
 #include "stats/format/chrome/nesting.h"
+#include "stats/format/chrome/pairing.h"
 #include "stats/format/split.h"
+#include "stats/format/stack_table.h"
 #include "stats/format/weights.h"
 
 #define TENSORFLOW_STREAM "/stream:"
@@ -13,9 +16,12 @@ typedef struct {
     SpChromeTrace *trace;
     SpReading *reading;
     SpSplit split;
-    SpMetricId sample_metric;
-    SpIntMap sample_nodes; /* (part, frame) → node */
-    SpChromeMisfits misfits;
+    SpMetricId samples;
+    SpMetricId sampled_time;
+
+    /* For threads, and for asynchronous events. */
+    SpChromeTarget targets[2];
+    SpChromeMisfits misfits[2];
 } Reader;
 
 static SpMatch detect(const SpSniff *sniff)
@@ -37,28 +43,22 @@ static const char *process_name(const SpChromeTrace *trace, const SpChromeThread
     return name ? name : "";
 }
 
-static bool has_timed_events(const SpChromeThread *thread)
-{
-    return thread->spans->len || thread->marks->len;
-}
-
 /* TensorFlow lists each GPU stream's work again, under "stream:all" or "memcpy". */
 static void drop_repeated_streams(SpChromeTrace *trace)
 {
     bool has_single_streams = false;
     for (guint i = 0; i < trace->threads->len; i++) {
-        const SpChromeThread *thread = trace->threads->pdata[i];
+        SpChromeThread *thread = sp_chrome_thread(trace, i);
         const char *name = process_name(trace, thread);
-        has_single_streams |= has_timed_events(thread) && strstr(name, TENSORFLOW_STREAM) &&
+        has_single_streams |= thread->has_timed_events && strstr(name, TENSORFLOW_STREAM) &&
                               !strstr(name, TENSORFLOW_ALL_STREAMS);
     }
     for (guint i = 0; has_single_streams && i < trace->threads->len; i++) {
-        const SpChromeThread *thread = trace->threads->pdata[i];
+        SpChromeThread *thread = sp_chrome_thread(trace, i);
         const char *name = process_name(trace, thread);
         if (strstr(name, TENSORFLOW_ALL_STREAMS) || strstr(name, TENSORFLOW_ALL_COPIES)) {
-            trace->has_summaries |= has_timed_events(thread);
-            g_array_set_size(thread->spans, 0);
-            g_array_set_size(thread->marks, 0);
+            trace->has_summaries |= thread->has_timed_events;
+            thread->has_timed_events = false;
         }
     }
 }
@@ -67,14 +67,9 @@ static void drop_repeated_streams(SpChromeTrace *trace)
 static void drop_lone_markers(SpChromeTrace *trace)
 {
     for (guint i = 0; i < trace->threads->len; i++) {
-        const SpChromeThread *thread = trace->threads->pdata[i];
-        bool takes_time = thread->marks->len > 0;
-        for (guint j = 0; j < thread->spans->len && !takes_time; j++) {
-            SpChromeEvent span = g_array_index(thread->spans, SpChromeEvent, j);
-            takes_time = span.end != span.start;
-        }
-        if (!takes_time && trace->frames->len)
-            g_array_set_size(thread->spans, 0);
+        SpChromeThread *thread = sp_chrome_thread(trace, i);
+        if (!thread->takes_time && trace->samples.tallies->len)
+            thread->has_timed_events = false;
     }
 }
 
@@ -91,53 +86,38 @@ static char *part_name(const Reader *reader, const SpChromeThread *thread)
     return sp_part_name(prefix, own);
 }
 
-static bool find_sample_node(Reader *reader, uint32_t part, uint32_t frame, SpNodeId *node,
-                             GError **error)
+static uint32_t part_of(const Reader *reader, SpParts *parts, SpChromeThread *thread)
 {
-    const SpChromeTrace *trace = reader->trace;
-    g_autoptr(GArray) chain = g_array_new(false, false, sizeof(uint32_t));
-    *node = SP_ROOT_NODE;
-    while (frame != SP_NO_INDEX) {
-        SpNodeId known = sp_int_map_find(&reader->sample_nodes, sp_pair_key(part, frame));
-        if (known != SP_NO_INDEX) {
-            *node = known;
-            break;
-        }
-        SpChromeFrame entry = g_array_index(trace->frames, SpChromeFrame, frame);
-        if (!entry.is_defined || chain->len == trace->frames->len)
-            return sp_fail(error, "the stack frame '%s' is %s",
-                           sp_strings_text(&trace->frame_ids, frame),
-                           entry.is_defined ? "its own caller" : "not in \"stackFrames\"");
-        g_array_append_val(chain, frame);
-        frame = entry.parent;
+    if (thread->part == SP_NO_INDEX) {
+        g_autofree char *name = part_name(reader, thread);
+        thread->part = sp_parts_find(parts, name);
     }
-
-    SpProfile *profile = reader->reading->profiles->pdata[part];
-    for (guint i = chain->len; i > 0; i--) {
-        frame = g_array_index(chain, uint32_t, i - 1);
-        uint32_t name = g_array_index(trace->frames, SpChromeFrame, frame).name;
-        SpSymbolId symbol =
-            sp_symbols_add(&profile->symbols, sp_span_of(sp_strings_text(&trace->names, name)));
-        *node = sp_call_tree_child(&profile->tree, *node, symbol);
-        sp_int_map_add(&reader->sample_nodes, sp_pair_key(part, frame), *node);
-    }
-    return true;
+    return thread->part;
 }
 
-static bool add_thread(Reader *reader, SpParts *parts, SpChromeThread *thread, GError **error)
+static bool add_samples(const Reader *reader, SpParts *parts, GError **error)
 {
-    if (!has_timed_events(thread) && thread->samples->len == 0)
-        return true;
-    g_autofree char *name = part_name(reader, thread);
-    uint32_t part = sp_parts_find(parts, name);
-    SpProfile *profile = reader->reading->profiles->pdata[part];
-    sp_chrome_nest(thread, &reader->trace->names, profile, &reader->misfits);
-    for (guint i = 0; i < thread->samples->len; i++) {
-        SpChromeSample sample = g_array_index(thread->samples, SpChromeSample, i);
+    SpChromeSamples *samples = &reader->trace->samples;
+    size_t n_undefined = sp_chrome_samples_finish(samples);
+    if (n_undefined)
+        sp_notes_add(reader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(reader->reading->input),
+                     0, "stack frames that are used but never defined are 'unknown': %zu",
+                     n_undefined);
+    g_auto(SpStackTable) stacks = {
+        .frames = (const void *)samples->frames->data,
+        .n_frames = samples->frames->len,
+        .symbols = &samples->symbols,
+    };
+    for (guint i = 0; i < samples->tallies->len; i++) {
+        SpChromeTally tally = g_array_index(samples->tallies, SpChromeTally, i);
+        uint32_t part = part_of(reader, parts, sp_chrome_thread(reader->trace, tally.thread));
+        SpProfile *profile = reader->reading->profiles->pdata[part];
         SpNodeId node;
-        if (!find_sample_node(reader, part, sample.frame, &node, error))
+        if (!sp_stack_table_place(&stacks, profile, part, tally.frame, &node, error))
             return false;
-        sp_costs_add(&profile->tree.self, node, reader->sample_metric, sample.weight);
+        sp_costs_add(&profile->tree.self, node, reader->samples, tally.count);
+        if (samples->has_times)
+            sp_costs_add(&profile->tree.self, node, reader->sampled_time, tally.time);
     }
     return true;
 }
@@ -145,69 +125,86 @@ static bool add_thread(Reader *reader, SpParts *parts, SpChromeThread *thread, G
 /* Most tracers write whole microseconds, and tables read better without ".000". */
 static void drop_unused_decimals(SpProfile *profile)
 {
-    SpCost factor = (SpCost)sp_power_of_ten(SP_CHROME_SCALE);
-    if (profile->metrics[0].scale == 0)
-        return;
-    for (SpNodeId node = 0; node < profile->tree.count; node++) {
-        if (sp_costs_get(&profile->tree.self, node, 0) % factor)
-            return;
+    for (SpMetricId metric = 0; metric < profile->n_metrics; metric++) {
+        bool is_whole = profile->metrics[metric].scale > 0;
+        for (SpNodeId node = 0; is_whole && node < profile->tree.count; node++)
+            is_whole = sp_costs_get(&profile->tree.self, node, metric) % SP_CHROME_NS_PER_US == 0;
+        if (is_whole)
+            sp_lower_scale(profile, metric, 0);
     }
-    sp_lower_scale(profile, 0, 0);
+}
+
+static void note_misfits(const SpReading *reading, SpChromeMisfits misfits)
+{
+    const char *path = sp_input_path(reading->input);
+    if (misfits.stray_ends)
+        sp_notes_add(reading->notes, SP_NOTE_WARNING, path, 0,
+                     "E events that end no B event are left out: %" PRIu64, misfits.stray_ends);
+    if (misfits.unfinished)
+        sp_notes_add(reading->notes, SP_NOTE_WARNING, path, 0,
+                     "events that never end are counted to their thread's last event: %" PRIu64,
+                     misfits.unfinished);
+    if (misfits.overlaps)
+        sp_notes_add(reading->notes, SP_NOTE_WARNING, path, 0,
+                     "events that overlap a later one without containing it end where that "
+                     "begins: %" PRIu64,
+                     misfits.overlaps);
 }
 
 static void add_notes(const Reader *reader)
 {
     SpNotes *notes = reader->reading->notes;
-    const char *path = sp_input_path(reader->reading->input);
-    SpChromeMisfits misfits = reader->misfits;
-    if (misfits.stray_ends)
-        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
-                     "E events that end no B event are left out: %" PRIu64, misfits.stray_ends);
-    if (misfits.unfinished)
-        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
-                     "events that never end are counted to their thread's last event: %" PRIu64,
-                     misfits.unfinished);
-    if (misfits.overlaps)
-        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
-                     "events that overlap a later one without containing it end where that "
-                     "begins: %" PRIu64,
-                     misfits.overlaps);
+    note_misfits(reader->reading, reader->misfits[0]);
+    uint64_t n_halves = reader->misfits[1].stray_ends + reader->misfits[1].unfinished;
+    if (n_halves)
+        sp_notes_add(
+            notes, SP_NOTE_HINT, NULL, 0,
+            "async_time lacks the operations that began before the trace or ended after it");
     if (reader->trace->has_summaries)
         sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
                      "tracks that repeat other events are left out (clang's 'Total', TensorFlow's "
                      "'stream:all' and 'memcpy', PyTorch's whole span)");
-    if (reader->trace->has_async_events)
-        sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
-                     "a Chrome trace's asynchronous events and V8 profiles are left out");
 }
 
+/* Asynchronous operations overlap each other and the threads' work, so their time is kept apart. */
 static SpProfile *new_model(Reader *reader)
 {
+    const SpChromeTrace *trace = reader->trace;
     bool has_times = false;
-    bool has_samples = false;
-    for (guint i = 0; i < reader->trace->threads->len; i++) {
-        const SpChromeThread *thread = reader->trace->threads->pdata[i];
-        has_times |= has_timed_events(thread);
-        has_samples |= thread->samples->len > 0;
+    bool has_async = false;
+    for (guint i = 0; i < trace->threads->len; i++) {
+        has_times |= sp_chrome_thread(trace, i)->has_timed_events;
+        has_async |= sp_chrome_thread(trace, i)->has_async_events;
     }
     SpProfile *model = sp_profile_new(NULL, SP_SHAPE_TREE);
-    model->has_calls = has_times;
     if (has_times)
         sp_profile_add_metric(model, "time", "us", SP_CHROME_SCALE);
-    if (has_samples)
-        reader->sample_metric = sp_profile_add_metric(model, "samples", "samples", 0);
+    if (trace->samples.tallies->len)
+        reader->samples = sp_profile_add_metric(model, "samples", "samples", 0);
+    if (trace->samples.has_times)
+        reader->sampled_time = sp_profile_add_metric(model, "sampled_time", "us", SP_CHROME_SCALE);
+    SpMetricId async =
+        has_async ? sp_profile_add_metric(model, "async_time", "us", SP_CHROME_SCALE) : 0;
+    bool is_only_async = has_async && async == 0;
+    model->has_calls = has_times || is_only_async;
+    reader->targets[0] = (SpChromeTarget){0, true, &reader->misfits[0]};
+    reader->targets[1] = (SpChromeTarget){async, is_only_async, &reader->misfits[1]};
     return model;
 }
 
 static bool add_threads(Reader *reader, GError **error)
 {
+    SpChromeTrace *trace = reader->trace;
     g_autoptr(SpProfile) model = new_model(reader);
     g_auto(SpParts) parts = {.reading = reader->reading, .model = model};
-    bool added = true;
-    for (guint i = 0; added && i < reader->trace->threads->len; i++)
-        added = add_thread(reader, &parts, reader->trace->threads->pdata[i], error);
-    sp_int_map_clear(&reader->sample_nodes);
-    return added;
+    for (guint i = 0; i < trace->threads->len; i++) {
+        SpChromeThread *thread = sp_chrome_thread(trace, i);
+        if (thread->has_timed_events || thread->has_async_events)
+            part_of(reader, &parts, thread);
+    }
+    return sp_chrome_pair(trace, reader->misfits, error) &&
+           sp_chrome_nest(trace, reader->reading->profiles, reader->targets, error) &&
+           add_samples(reader, &parts, error);
 }
 
 static bool read_chrome(SpReading *reading, GError **error)
@@ -234,8 +231,9 @@ static bool read_chrome(SpReading *reading, GError **error)
             drop_unused_decimals(profile);
     }
     if (profiles->len == 0)
-        return sp_fail_empty(error, sp_input_path(reading->input),
-                             "holds no events with a duration (X, or B and E), and no samples");
+        return sp_fail_empty(
+            error, sp_input_path(reading->input),
+            "holds no events with a duration (X, B and E, or b and e), and no samples");
     return true;
 }
 

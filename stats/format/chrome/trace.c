@@ -1,250 +1,417 @@
 #include "stats/format/chrome/trace.h"
 
+#include "stats/format/chrome/microseconds.h"
+#include "stats/format/limits.h"
 #include "util/json.h"
 
-/* Half of the range, so that the difference of two times fits. */
-#define MAX_TIME (INT64_MAX / 2)
+G_STATIC_ASSERT(SP_MAX_PARTS - 1 <= UINT16_MAX);
+
+/* The "dur" that tracers write for an event that had not ended. */
+#define NOT_ENDED (-SP_CHROME_NS_PER_US)
 
 typedef struct {
     SpChromeTrace *trace;
     SpReading *reading;
-    uint64_t line; /* where the current event starts */
-    uint64_t n_events;
+    int64_t n_events;
+    uint32_t last_thread;
     bool found_events;
+
+    /* A V8 .cpuprofile has these three at its top. */
+    SpJson *nodes;
+    SpJson *samples;
+    SpJson *time_deltas;
 } Loader;
 
-static void free_thread(void *data)
-{
-    SpChromeThread *thread = data;
-    g_array_unref(thread->spans);
-    g_array_unref(thread->marks);
-    g_array_unref(thread->samples);
-    g_free(thread);
-}
+/* An event, and the members that nearly all have, found in one pass. Any may be NULL. */
+typedef struct {
+    const SpJson *whole;
+    const SpJson *phase;
+    const SpJson *name;
+    const SpJson *pid;
+    const SpJson *tid;
+    const SpJson *start;
+    const SpJson *duration;
+} Event;
 
 void sp_chrome_trace_clear(SpChromeTrace *trace)
 {
     sp_strings_clear(&trace->names);
     sp_strings_clear(&trace->ids);
-    sp_strings_clear(&trace->frame_ids);
     sp_int_map_clear(&trace->thread_index);
-    g_ptr_array_unref(trace->threads);
+    sp_int_map_clear(&trace->begun_names);
+    g_array_unref(trace->threads);
     g_hash_table_unref(trace->process_names);
-    g_array_unref(trace->frames);
+    sp_chrome_queue_free(trace->marks);
+    sp_chrome_queue_free(trace->spans);
+    sp_chrome_samples_clear(&trace->samples);
 }
 
-static const char *text_of(const SpJson *object, const char *key)
+/* Quicker than strcmp() for keys of a few letters. */
+static inline bool is_key(const char *key, const char *wanted)
 {
-    return sp_json_text(sp_json_get(object, key));
+    for (; *wanted; key++, wanted++) {
+        if (*key != *wanted)
+            return false;
+    }
+    return *key == '\0';
 }
 
-static uint32_t intern(SpStrings *strings, const SpJson *object, const char *key)
+static Event event_of(const SpJson *whole)
 {
-    const char *text = text_of(object, key);
-    return sp_strings_add(strings, sp_span_of(text ? text : ""));
+    Event event = {.whole = whole};
+    SP_JSON_EACH (member, sp_json_is(whole, SP_JSON_OBJECT) ? whole : NULL) {
+        if (is_key(member->key, "ph"))
+            event.phase = member;
+        else if (is_key(member->key, "name"))
+            event.name = member;
+        else if (is_key(member->key, "pid"))
+            event.pid = member;
+        else if (is_key(member->key, "tid"))
+            event.tid = member;
+        else if (is_key(member->key, "ts"))
+            event.start = member;
+        else if (is_key(member->key, "dur"))
+            event.duration = member;
+    }
+    return event;
 }
 
-static SpChromeThread *thread_of(SpChromeTrace *trace, const SpJson *event)
+static uint32_t thread_of(Loader *loader, const Event *event)
 {
-    uint32_t pid = intern(&trace->ids, event, "pid");
-    uint32_t tid = intern(&trace->ids, event, "tid");
-    uint32_t index =
+    SpChromeTrace *trace = loader->trace;
+    if (trace->threads->len) {
+        const SpChromeThread *last = sp_chrome_thread(trace, loader->last_thread);
+        if (is_key(sp_json_span(event->tid).data, last->tid) &&
+            is_key(sp_json_span(event->pid).data, last->pid))
+            return loader->last_thread;
+    }
+    uint32_t pid = sp_strings_add(&trace->ids, sp_json_span(event->pid));
+    uint32_t tid = sp_strings_add(&trace->ids, sp_json_span(event->tid));
+    loader->last_thread =
         sp_int_map_add(&trace->thread_index, sp_pair_key(pid, tid), trace->threads->len);
-    if (index == trace->threads->len) {
-        SpChromeThread *thread = g_new(SpChromeThread, 1);
-        *thread = (SpChromeThread){
+    if (loader->last_thread == trace->threads->len) {
+        SpChromeThread thread = {
             .pid = sp_strings_text(&trace->ids, pid),
             .tid = sp_strings_text(&trace->ids, tid),
             .name = "",
-            .spans = g_array_new(false, false, sizeof(SpChromeEvent)),
-            .marks = g_array_new(false, false, sizeof(SpChromeEvent)),
-            .samples = g_array_new(false, false, sizeof(SpChromeSample)),
+            .last_time = INT64_MIN,
+            .part = SP_NO_INDEX,
         };
-        g_ptr_array_add(trace->threads, thread);
+        g_array_append_val(trace->threads, thread);
     }
-    return trace->threads->pdata[index];
+    return loader->last_thread;
 }
 
-static void skip_event(const Loader *loader, const char *reason)
+static void skip_event(const Loader *loader, const Event *event, const char *reason)
 {
     sp_notes_add(loader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(loader->reading->input),
-                 loader->line, "skipped event %" G_GUINT64_FORMAT ", as %s", loader->n_events,
+                 event->whole->line, "skipped event %" G_GINT64_FORMAT ", as %s", loader->n_events,
                  reason);
 }
 
-static bool parse_time(const char *text, int64_t *time)
-{
-    return text && sp_parse_scaled(sp_span_of(text), SP_CHROME_SCALE, time) && *time >= -MAX_TIME &&
-           *time <= MAX_TIME;
-}
-
 /* clang ends with a "Total X" for each kind of event, and PyTorch has a span for the whole run. */
-static bool is_summary(const SpJson *event)
+static bool is_summary(const Event *event)
 {
-    const char *name = text_of(event, "name");
-    if (name && g_str_has_prefix(name, "Total "))
-        return text_of(sp_json_get(event, "args"), "avg ms") != NULL;
-    return name && g_str_has_prefix(name, "PyTorch Profiler (");
+    SpSpan name = sp_json_span(event->name);
+    if (sp_span_starts_with(name, "Total "))
+        return sp_json_get(sp_json_get(event->whole, "args"), "avg ms") != NULL;
+    return sp_span_starts_with(name, "PyTorch Profiler (");
 }
 
-static void add_span(const Loader *loader, const SpJson *event, SpChromeEvent span)
+static bool strictly_contains(const SpChromeEvent *outer, const SpChromeEvent *inner)
 {
-    const char *text = text_of(event, "dur");
-    if (!text)
-        text = text_of(event, "tdur");
-    int64_t duration = -1; /* as tracers write for an event that had not ended */
-    if (text && (!parse_time(text, &duration) || span.start + duration > MAX_TIME)) {
-        skip_event(loader, "its \"dur\" is not a time in microseconds");
-    } else if (is_summary(event)) {
+    return outer->start <= inner->start && outer->rank <= inner->rank &&
+           (outer->start != inner->start || outer->rank != inner->rank);
+}
+
+static SpChromeThread *note_time(SpChromeTrace *trace, const SpChromeEvent *timed, int64_t time)
+{
+    SpChromeThread *thread = sp_chrome_thread(trace, timed->thread);
+    thread->has_timed_events = true;
+    thread->takes_time |= timed->kind != SP_CHROME_SPAN || time != timed->start;
+    thread->last_time = MAX(thread->last_time, time);
+    return thread;
+}
+
+static void add_span(SpChromeTrace *trace, SpChromeEvent *span, int64_t end)
+{
+    SpChromeThread *thread = note_time(trace, span, end);
+    span->rank = -end;
+    if (thread->previous_span.order)
+        thread->callee_first += strictly_contains(span, &thread->previous_span) -
+                                strictly_contains(&thread->previous_span, span);
+    thread->previous_span = *span;
+    sp_chrome_queue_add(trace->spans, span);
+}
+
+static void add_mark(SpChromeTrace *trace, SpChromeEvent *mark, SpChromeEventKind kind)
+{
+    mark->kind = (uint16_t)kind;
+    SpChromeThread *thread = note_time(trace, mark, mark->start);
+    if (kind != SP_CHROME_UNFINISHED) {
+        const SpChromeEvent *previous = &thread->previous_mark;
+        bool goes_on = previous->order && previous->start <= mark->start;
+        mark->rank = goes_on ? previous->rank : mark->start;
+        thread->previous_mark = *mark;
+        thread->surplus += kind == SP_CHROME_BEGIN ? 1 : -1;
+    }
+    if (kind == SP_CHROME_BEGIN)
+        sp_int_map_add(&trace->begun_names, sp_pair_key(mark->thread, mark->name), 0);
+    sp_chrome_queue_add(trace->marks, mark);
+}
+
+static void add_complete_event(const Loader *loader, const Event *event, SpChromeEvent *span)
+{
+    const SpJson *given =
+        sp_json_text(event->duration) ? event->duration : sp_json_get(event->whole, "tdur");
+    int64_t duration = NOT_ENDED;
+    if (sp_json_text(given) &&
+        (!sp_chrome_parse_time(given, &duration) || span->start + duration > SP_CHROME_MAX_TIME))
+        skip_event(loader, event, "its \"dur\" is not a time in microseconds");
+    else if (is_summary(event))
         loader->trace->has_summaries = true;
-    } else {
-        span.end = duration < 0 ? SP_CHROME_NO_END : span.start + duration;
-        g_array_append_val(thread_of(loader->trace, event)->spans, span);
-    }
-}
-
-static void add_timed_event(const Loader *loader, const SpJson *event, char phase)
-{
-    SpChromeEvent timed = {
-        .end = SP_CHROME_NO_END,
-        .name = intern(&loader->trace->names, event, "name"),
-        .is_end = phase == 'E',
-    };
-    if (!parse_time(text_of(event, "ts"), &timed.start))
-        skip_event(loader, "its \"ts\" is missing or not a time in microseconds");
-    else if (phase == 'X')
-        add_span(loader, event, timed);
+    else if (duration == NOT_ENDED)
+        add_mark(loader->trace, span, SP_CHROME_UNFINISHED);
+    else if (duration < 0)
+        skip_event(loader, event, "its \"dur\" is negative");
     else
-        g_array_append_val(thread_of(loader->trace, event)->marks, timed);
+        add_span(loader->trace, span, span->start + duration);
 }
 
-static void add_metadata(SpChromeTrace *trace, const SpJson *event)
+/* Events with the same category, scope and id are one operation. The id holds within a process,
+ * unless it is global; in the old S and F events, it holds for one name. */
+static int64_t async_track(const Event *event, bool is_old)
 {
-    const char *kind = text_of(event, "name");
-    uint32_t id = intern(&trace->ids, sp_json_get(event, "args"), "name");
-    const char *name = sp_strings_text(&trace->ids, id);
-    if (g_strcmp0(kind, "thread_name") == 0)
-        thread_of(trace, event)->name = name;
-    if (g_strcmp0(kind, "process_name") == 0)
-        g_hash_table_insert(trace->process_names, (char *)thread_of(trace, event)->pid,
-                            (char *)name);
-}
-
-static uint32_t frame_named(SpChromeTrace *trace, const char *id)
-{
-    uint32_t index = sp_strings_add(&trace->frame_ids, sp_span_of(id));
-    g_array_set_size(trace->frames, trace->frame_ids.count);
-    return index;
-}
-
-static void add_sample(const Loader *loader, const SpJson *event)
-{
-    const char *frame = text_of(event, "sf");
-    const char *weight = text_of(event, "weight");
-    SpChromeSample sample = {.weight = 1};
-    if (!frame || (weight && !sp_parse_i64(sp_span_of(weight), &sample.weight))) {
-        skip_event(loader, "a sample needs an \"sf\", and a whole number as any \"weight\"");
-        return;
-    }
-    sample.frame = frame_named(loader->trace, frame);
-    g_array_append_val(thread_of(loader->trace, event)->samples, sample);
-}
-
-static bool visit_event(const SpJson *event, void *data, GError **error G_GNUC_UNUSED)
-{
-    Loader *loader = data;
-    loader->line = event->line;
-    loader->n_events++;
-    const char *phase = text_of(event, "ph");
-    if (!phase || !*phase) {
-        /* Some tracers end the list with {}, to be rid of the last comma. */
-        if (!sp_json_is(event, SP_JSON_OBJECT) || sp_json_count(event))
-            skip_event(loader, "it has no \"ph\"");
-    } else if (strchr("BEX", *phase)) {
-        add_timed_event(loader, event, *phase);
-    } else if (*phase == 'M') {
-        add_metadata(loader->trace, event);
-    } else if (*phase == 'P' && text_of(event, "sf")) {
-        add_sample(loader, event);
-    } else if (strchr("bSP", *phase)) {
-        loader->trace->has_async_events = true;
-    }
-    return true;
-}
-
-static bool visit_sample(const SpJson *sample, void *data, GError **error)
-{
-    if (!sp_json_is(sample, SP_JSON_OBJECT))
-        return sp_fail(error, "these \"samples\" are not those of a Chrome trace; if this is a V8 "
-                              ".cpuprofile, open it in speedscope and export it from there");
-    add_sample(data, sample);
-    return true;
-}
-
-static bool visit_frame(const SpJson *entry, void *data, GError **error G_GNUC_UNUSED)
-{
-    SpChromeTrace *trace = ((Loader *)data)->trace;
-    const char *parent = text_of(entry, "parent");
-    SpChromeFrame frame = {
-        .is_defined = true,
-        .name = intern(&trace->names, entry, "name"),
-        .parent = parent ? frame_named(trace, parent) : SP_NO_INDEX,
+    const SpJson *scoped_id = sp_json_get(event->whole, "id2");
+    const SpJson *identity[] = {
+        sp_json_get(event->whole, "cat"),
+        sp_json_get(event->whole, "scope"),
+        sp_json_count(scoped_id) ? scoped_id + 1 : sp_json_get(event->whole, "id"),
+        sp_json_get(scoped_id, "global") ? NULL : event->pid,
+        is_old ? event->name : NULL,
     };
-    uint32_t index = frame_named(trace, entry->key);
-    g_array_index(trace->frames, SpChromeFrame, index) = frame;
-    return true;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)
+        hash = sp_hash_mix(hash + i, sp_hash_span(sp_json_span(identity[i])));
+    return -1 - (int64_t)(hash >> 1);
 }
 
-static bool visit_section(SpJsonReader *walk, const char *key, void *data, GError **error)
+static void add_timed_event(Loader *loader, const Event *event, char phase)
+{
+    SpChromeTrace *trace = loader->trace;
+    uint32_t thread = thread_of(loader, event);
+    SpChromeEvent timed = {
+        .track = thread,
+        .order = loader->n_events,
+        .name = sp_strings_add(&trace->names, sp_json_span(event->name)),
+        .thread = (uint16_t)thread,
+    };
+    if (!sp_chrome_parse_time(event->start, &timed.start)) {
+        skip_event(loader, event, "its \"ts\" is missing or not a time in microseconds");
+    } else if (phase == 'X') {
+        add_complete_event(loader, event, &timed);
+    } else if (phase == 'B' || phase == 'E') {
+        add_mark(trace, &timed, phase == 'B' ? SP_CHROME_BEGIN : SP_CHROME_END);
+    } else {
+        bool begins = phase == 'b' || phase == 'S';
+        timed.kind = begins ? SP_CHROME_BEGIN : SP_CHROME_END;
+        timed.track = async_track(event, phase == 'S' || phase == 'F');
+        sp_chrome_thread(trace, thread)->has_async_events |= begins;
+        sp_chrome_queue_add(trace->marks, &timed);
+    }
+}
+
+static void add_metadata(Loader *loader, const Event *event)
+{
+    SpChromeTrace *trace = loader->trace;
+    bool is_for_thread = sp_span_is(sp_json_span(event->name), "thread_name");
+    if (!is_for_thread && !sp_span_is(sp_json_span(event->name), "process_name"))
+        return;
+    const SpJson *given = sp_json_get(sp_json_get(event->whole, "args"), "name");
+    const char *name = sp_strings_keep(&trace->ids, sp_json_span(given));
+    SpChromeThread *thread = sp_chrome_thread(trace, thread_of(loader, event));
+    if (is_for_thread)
+        thread->name = name;
+    else
+        g_hash_table_insert(trace->process_names, (char *)thread->pid, (char *)name);
+}
+
+static bool add_sample(Loader *loader, const Event *event, GError **error)
+{
+    const char *frame = sp_json_text(sp_json_get(event->whole, "sf"));
+    const char *weight = sp_json_text(sp_json_get(event->whole, "weight"));
+    SpCost count = 1;
+    if (!frame || (weight && !sp_parse_i64(sp_span_of(weight), &count))) {
+        skip_event(loader, event, "a sample needs an \"sf\", and a whole number as any \"weight\"");
+        return true;
+    }
+    return sp_chrome_add_sample(&loader->trace->samples, thread_of(loader, event), frame, count,
+                                error);
+}
+
+/* V8 writes a "Profile" on the sampled thread, and then its "ProfileChunk"s on another.
+ * Before Chrome 69, one "CpuProfile" event held it all. */
+static bool add_v8_event(Loader *loader, const Event *event, GError **error)
+{
+    SpSpan name = sp_json_span(event->name);
+    bool is_whole = sp_span_is(name, "CpuProfile");
+    if (!is_whole && !sp_span_is(name, "Profile") && !sp_span_is(name, "ProfileChunk"))
+        return true;
+    const SpJson *data = sp_json_get(sp_json_get(event->whole, "args"), "data");
+    const SpJson *profile = sp_json_get(data, "cpuProfile");
+    g_autofree char *id = g_strdup_printf("%s %s %" G_GINT64_FORMAT, sp_json_span(event->pid).data,
+                                          sp_json_span(sp_json_get(event->whole, "id")).data,
+                                          is_whole ? loader->n_events : 0);
+    SpV8Piece piece = {
+        .id = id,
+        .thread = thread_of(loader, event),
+        .nodes = sp_json_get(profile, "nodes"),
+        .samples = sp_json_get(profile, "samples"),
+        .time_deltas = sp_json_get(is_whole ? profile : data, "timeDeltas"),
+    };
+    return sp_chrome_add_v8_piece(&loader->trace->samples, &piece, error);
+}
+
+static bool is_within_limits(const SpChromeTrace *trace, GError **error)
+{
+    return sp_names_within_limit(&trace->names, error) &&
+           sp_names_within_limit(&trace->ids, error) &&
+           sp_within_limit(trace->threads->len, SP_MAX_PARTS, "threads", error) &&
+           sp_within_limit(trace->begun_names.count, SP_MAX_STACKS, "distinct stacks", error);
+}
+
+static bool use_event(const SpJson *whole, void *data, GError **error)
 {
     Loader *loader = data;
-    int next = sp_json_peek(walk);
-    if (next == '[' && g_str_equal(key, "traceEvents")) {
-        loader->found_events = true;
-        return sp_json_each(walk, visit_event, loader, error);
+    Event event = event_of(whole);
+    char phase = sp_json_span(event.phase).data[0];
+    bool added = true;
+    loader->n_events++;
+    switch (phase) {
+    case '\0':
+        /* Some tracers end the list with {}, to be rid of the last comma. */
+        if (!sp_json_is(whole, SP_JSON_OBJECT) || sp_json_count(whole))
+            skip_event(loader, &event, "it has no \"ph\"");
+        break;
+    case 'X':
+    case 'B':
+    case 'E':
+    case 'b':
+    case 'e':
+    case 'S':
+    case 'F':
+        add_timed_event(loader, &event, phase);
+        break;
+    case 'M':
+        add_metadata(loader, &event);
+        break;
+    case 'P':
+        added = sp_json_get(whole, "sf") ? add_sample(loader, &event, error)
+                                         : add_v8_event(loader, &event, error);
+        break;
+    case 'I':
+        added = add_v8_event(loader, &event, error);
+        break;
+    default:
+        break;
     }
-    if (next == '[' && g_str_equal(key, "samples"))
-        return sp_json_each(walk, visit_sample, loader, error);
-    if (next == '{' && g_str_equal(key, "stackFrames"))
-        return sp_json_each(walk, visit_frame, loader, error);
-    return sp_json_skip(walk, error);
+    return added && is_within_limits(loader->trace, error);
+}
+
+static bool use_sample(const SpJson *whole, void *data, GError **error)
+{
+    Loader *loader = data;
+    Event event = event_of(whole);
+    loader->n_events++;
+    return add_sample(loader, &event, error) && is_within_limits(loader->trace, error);
+}
+
+static bool use_frame(const SpJson *entry, void *samples, GError **error)
+{
+    return sp_chrome_add_frame(samples, entry, error);
+}
+
+static bool keep_value(SpJsonReader *json, SpJson **kept, GError **error)
+{
+    g_free(*kept);
+    *kept = sp_json_copy(sp_json_take(json, error));
+    return *kept != NULL;
+}
+
+static bool visit_section(SpJsonReader *json, const char *key, void *data, GError **error)
+{
+    Loader *loader = data;
+    int next = sp_json_peek(json);
+    if (next == '[' && g_strcmp0(key, "traceEvents") == 0) {
+        loader->found_events = true;
+        return sp_json_each(json, use_event, loader, error);
+    }
+    if (next == '[' && g_strcmp0(key, "samples") == 0)
+        return loader->nodes ? keep_value(json, &loader->samples, error)
+                             : sp_json_each(json, use_sample, loader, error);
+    if (next == '{' && g_strcmp0(key, "stackFrames") == 0)
+        return sp_json_each(json, use_frame, &loader->trace->samples, error);
+    if (next == '[' && g_strcmp0(key, "nodes") == 0)
+        return keep_value(json, &loader->nodes, error);
+    if (next == '[' && g_strcmp0(key, "timeDeltas") == 0)
+        return keep_value(json, &loader->time_deltas, error);
+    return sp_json_skip(json, error);
 }
 
 /* A bare array may be left unclosed, so that a tracer need never finish it. */
-static bool load_document(Loader *loader, SpJsonReader *walk, GError **error)
+static bool load_document(Loader *loader, SpJsonReader *json, GError **error)
 {
-    bool is_array = sp_json_peek(walk) == '[';
-    loader->found_events |= is_array;
+    bool is_array = sp_json_peek(json) == '[';
+    loader->found_events = is_array;
     g_autoptr(GError) cause = NULL;
-    if (is_array ? sp_json_each(walk, visit_event, loader, &cause)
-                 : sp_json_visit(walk, visit_section, loader, &cause))
+    if (is_array ? sp_json_each(json, use_event, loader, &cause)
+                 : sp_json_visit(json, visit_section, loader, &cause))
         return true;
-    if (!walk->is_cut || !loader->found_events) {
+    if (!json->is_cut || !loader->found_events) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    if (!is_array || walk->is_cut_in_value)
-        sp_notes_add(loader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(walk->input),
-                     sp_json_line(walk), "the JSON is cut short; the events before are used");
+    if (!is_array || json->is_cut_in_value)
+        sp_notes_add(loader->reading->notes, SP_NOTE_DAMAGE, sp_input_path(json->input),
+                     sp_json_line(json), "the JSON is cut short; the events before are used");
+    return true;
+}
+
+static bool load(Loader *loader, GError **error)
+{
+    SpChromeSamples *samples = &loader->trace->samples;
+    g_auto(SpJsonReader) json = {.input = loader->reading->input,
+                                 .threads = loader->reading->options->threads};
+    if (!load_document(loader, &json, error))
+        return false;
+    if (loader->samples) {
+        SpV8Piece profile = {"", thread_of(loader, &(Event){0}), loader->nodes, loader->samples,
+                             loader->time_deltas};
+        if (!sp_chrome_add_v8_piece(samples, &profile, error))
+            return false;
+    }
+    if (!loader->found_events && samples->frame_ids.count == 0)
+        return sp_fail(error, "this JSON has no \"traceEvents\", so it is no Chrome trace");
+    if (sp_json_peek(&json) != EOF)
+        return sp_json_fail(&json, error,
+                            "more follows the end of the trace; give each trace as its own file");
     return true;
 }
 
 bool sp_chrome_trace_load(SpChromeTrace *trace, SpReading *reading, GError **error)
 {
     *trace = (SpChromeTrace){
-        .threads = g_ptr_array_new_with_free_func(free_thread),
+        .threads = g_array_new(false, false, sizeof(SpChromeThread)),
         .process_names = g_hash_table_new(NULL, NULL),
-        .frames = g_array_new(false, true, sizeof(SpChromeFrame)),
+        .marks = sp_chrome_queue_new(),
+        .spans = sp_chrome_queue_new(),
     };
+    sp_chrome_samples_init(&trace->samples);
     sp_strings_add(&trace->names, sp_span_of(""));
     Loader loader = {.trace = trace, .reading = reading};
-    g_auto(SpJsonReader) walk = {.input = reading->input};
-    if (!load_document(&loader, &walk, error))
-        return false;
-    if (!loader.found_events && trace->frames->len == 0)
-        return sp_fail(error, "this JSON has no \"traceEvents\", so it is no Chrome trace");
-    if (sp_json_peek(&walk) != EOF)
-        return sp_json_fail(&walk, error,
-                            "more follows the end of the trace; give each trace as its own file");
-    return true;
+    bool loaded = load(&loader, error);
+    g_free(loader.nodes);
+    g_free(loader.samples);
+    g_free(loader.time_deltas);
+    return loaded;
 }
