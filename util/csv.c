@@ -3,6 +3,9 @@
 #include "util/typed_number.h"
 
 #define SEPARATORS ",;\t"
+#define AMBIGUITY                                                                                \
+    "may have decimals or thousands; save the file with commas between fields and no thousands " \
+    "separator"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Splits lines into fields. A quoted field may go on over several lines. */
@@ -280,18 +283,82 @@ SpSpan sp_csv_field(const SpCsv *csv, unsigned column)
     return field_at(&csv->row, csv->places[column]);
 }
 
+/* Spreadsheets use semicolons where a dot separates thousands. */
+static bool is_ambiguous(const SpCsv *csv, SpSpan text)
+{
+    return sp_looks_grouped(text, ',') ||
+           (csv->row.separator == ';' && sp_looks_grouped(text, '.'));
+}
+
 bool sp_csv_number(const SpCsv *csv, unsigned column, int scale, int64_t *value, GError **error)
 {
     SpSpan text = sp_csv_field(csv, column);
-
-    /* Spreadsheets use semicolons where a dot separates thousands. */
-    if (sp_looks_grouped(text, ',') || (csv->row.separator == ';' && sp_looks_grouped(text, '.')))
-        return sp_input_fail(csv->input, error,
-                             "'%.*s' in the column %s may have decimals or thousands; save the "
-                             "file with commas between fields and no thousands separator",
+    if (is_ambiguous(csv, text))
+        return sp_input_fail(csv->input, error, "'%.*s' in the column %s " AMBIGUITY,
                              SP_SPAN_EXCERPT(text), csv->columns[column]);
     return sp_parse_typed_number(text, scale, value) ||
            sp_input_fail(csv->input, error,
                          "'%.*s' in the column %s is not a plain number, or is too large",
                          SP_SPAN_EXCERPT(text), csv->columns[column]);
+}
+
+static guint count_lines_with(SpCsv *csv, SpSpan text, char separator)
+{
+    guint count = 0;
+    while (text.length) {
+        try_separator(csv, sp_span_take_line(&text), separator);
+        count += csv->row.ends->len > 1;
+    }
+    return count;
+}
+
+SpCsv *sp_csv_open_rows(SpInput *input)
+{
+    static const char *const no_columns[] = {NULL};
+    SpCsv *csv = csv_new(input, no_columns);
+    SpSpan head = sp_input_peek(input, 4096);
+    head.length = MIN(head.length, 4096);
+
+    /* In a tie the comma loses, as it may be the decimal mark. */
+    char best = SEPARATORS[0];
+    guint most = 1;
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        guint count = count_lines_with(csv, head, *separator);
+        if (count >= most) {
+            most = count;
+            best = *separator;
+        }
+    }
+    csv->row.separator = best;
+    return csv;
+}
+
+bool sp_csv_next_row(SpCsv *csv, GError **error)
+{
+    while (read_row(csv, error)) {
+        if (count_filled(&csv->row))
+            return true;
+    }
+    return false;
+}
+
+unsigned sp_csv_width(const SpCsv *csv)
+{
+    return count_filled(&csv->row);
+}
+
+SpSpan sp_csv_cell(const SpCsv *csv, unsigned index)
+{
+    return index < csv->row.ends->len ? field_at(&csv->row, index) : sp_span_of("");
+}
+
+bool sp_csv_cell_value(const SpCsv *csv, unsigned index, SpValue *value, GError **error)
+{
+    SpSpan text = sp_csv_cell(csv, index);
+    if (is_ambiguous(csv, text))
+        return sp_input_fail(csv->input, error, "'%.*s' " AMBIGUITY, SP_SPAN_EXCERPT(text));
+    g_autofree char *number = g_strdelimit(g_strndup(text.data, text.length), ",", '.');
+    if (!sp_value_parse((SpSpan){number, text.length}, value))
+        *value = SP_ABSENT;
+    return true;
 }

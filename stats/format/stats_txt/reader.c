@@ -181,8 +181,13 @@ bool sp_stats_read(SpStatsReader *reader, const char *path, SpDumpFunc each, voi
                    SpNotes *notes, GError **error)
 {
     g_autoptr(SpInput) input = sp_input_open(path, error);
-    if (!input)
-        return false;
+    return input && sp_stats_read_input(reader, input, each, data, notes, error);
+}
+
+bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each, void *data,
+                         SpNotes *notes, GError **error)
+{
+    const char *path = sp_input_path(input);
     sp_input_set_block_size(input, BLOCK_SIZE);
     sp_input_set_progress(input, reader->options.progress);
 

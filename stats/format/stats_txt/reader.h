@@ -2,9 +2,7 @@
 #pragma once
 
 #include "stats/format/stats_txt/parser.h"
-#include "util/error.h"
-#include "util/notes.h"
-#include "util/progress.h"
+#include "util/input.h"
 
 typedef struct {
     unsigned threads;
@@ -23,6 +21,10 @@ void sp_stats_reader_free(SpStatsReader *reader);
  * is damage in `notes`. A file without dumps is no error. */
 bool sp_stats_read(SpStatsReader *reader, const char *path, SpDumpFunc each, void *data,
                    SpNotes *notes, GError **error);
+
+/* The same from an input that may have been peeked at. */
+bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each, void *data,
+                         SpNotes *notes, GError **error);
 
 /* Whether a dump begins in the first few kilobytes of the file. */
 bool sp_file_holds_stats(const char *path);
