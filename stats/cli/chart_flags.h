@@ -10,17 +10,24 @@ typedef struct {
     const char *ylabel;
     const char *size;
     bool log;
+    const char *xlim;
+    const char *ylim;
+    bool value_labels;
+    const char *legend;
+    const char *colors;
+    SpOptionalReal font_size;
+    char **rename;
 } SpChartFlags;
 
 #define SP_CHART_FLAGS_TITLE "Charts"
 
-extern const SpFlag sp_chart_flags[]; /* --title, --xlabel, --ylabel, --size, --log */
+extern const SpFlag sp_chart_flags[];
 
 /* Call it before reading any run. `path` is where the chart will go, or NULL if none was asked for,
  * and then these flags are an error that names `chart_flag`, such as "--plot". */
 bool sp_check_chart_flags(const SpChartFlags *flags, const char *path, const char *chart_flag,
                           GError **error);
 
-/* Draws the chart as the flags say, saves it, and prints any warnings (but not the path). */
-bool sp_save_chart(const SpChart *chart, const SpChartFlags *flags, const char *path,
-                   GError **error);
+/* Renames and draws the chart as the flags say, saves it, and prints any warnings (but not the
+ * path). */
+bool sp_save_chart(SpChart *chart, const SpChartFlags *flags, const char *path, GError **error);

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #define BLACK 0x000000
 #define WHITE 0xffffff
@@ -43,17 +44,53 @@ SpColour sp_blend_colours(SpColour from, SpColour to, double fraction)
     return blend;
 }
 
-SpColour sp_heat_colour(double fraction)
+SpColour sp_ramp_colour(const SpColour *stops, size_t count, double fraction)
 {
-    static const SpColour stops[] = {0xfffaf0, 0xfedd9a, 0xfb9a58, 0xdc4530, 0x8f1010};
-    size_t last = G_N_ELEMENTS(stops) - 1;
+    size_t last = count - 1;
     double position = fmin(fmax(fraction, 0), 1) * (double)last;
     size_t below = MIN((size_t)position, last - 1);
     return sp_blend_colours(stops[below], stops[below + 1], position - (double)below);
+}
+
+SpColour sp_heat_colour(double fraction)
+{
+    static const SpColour stops[] = {0xfffaf0, 0xfedd9a, 0xfb9a58, 0xdc4530, 0x8f1010};
+    return sp_ramp_colour(stops, G_N_ELEMENTS(stops), fraction);
 }
 
 SpColour sp_ink_on(SpColour fill)
 {
     double luma = 0.299 * channel(fill, 16) + 0.587 * channel(fill, 8) + 0.114 * channel(fill, 0);
     return luma > 135 ? BLACK : WHITE;
+}
+
+bool sp_parse_colour(const char *text, SpColour *colour)
+{
+    /* As in CSS. */
+    static const struct {
+        const char *name;
+        SpColour colour;
+    } named[] = {
+        {"black", BLACK},        {"white", WHITE},     {"gray", 0x808080},
+        {"grey", 0x808080},      {"silver", 0xc0c0c0}, {"lightgray", 0xd3d3d3},
+        {"lightgrey", 0xd3d3d3}, {"red", 0xff0000},    {"maroon", 0x800000},
+        {"orange", 0xffa500},    {"gold", 0xffd700},   {"yellow", 0xffff00},
+        {"olive", 0x808000},     {"green", 0x008000},  {"lime", 0x00ff00},
+        {"teal", 0x008080},      {"cyan", 0x00ffff},   {"blue", 0x0000ff},
+        {"navy", 0x000080},      {"purple", 0x800080}, {"magenta", 0xff00ff},
+        {"pink", 0xffc0cb},      {"brown", 0xa52a2a},  {"steelblue", 0x4682b4},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
+        *colour = named[i].colour;
+        if (g_ascii_strcasecmp(text, named[i].name) == 0)
+            return true;
+    }
+    text += *text == '#';
+    size_t length = strlen(text);
+    if ((length != 3 && length != 6) || strspn(text, "0123456789abcdefABCDEF") != length)
+        return false;
+    *colour = 0;
+    for (size_t digit = 0; digit < 6; digit++)
+        *colour = *colour << 4 | (SpColour)g_ascii_xdigit_value(text[digit * length / 6]);
+    return true;
 }

@@ -1,6 +1,7 @@
 /* The colours of graphs and charts, as 0xRRGGBB. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,8 +20,14 @@ SpColour sp_line_colour(size_t index);
 /* From pale at 0 to dark red at 1. */
 SpColour sp_heat_colour(double fraction);
 
+/* From the first of `count` stops at 0 to the last at 1. There are at least two. */
+SpColour sp_ramp_colour(const SpColour *stops, size_t count, double fraction);
+
 /* `from` at 0, and `to` at 1. */
 SpColour sp_blend_colours(SpColour from, SpColour to, double fraction);
 
 /* Black or white, whichever reads better on `fill`. */
 SpColour sp_ink_on(SpColour fill);
+
+/* Hexadecimal digits, three or six and with or without "#", or a plain name such as "blue". */
+bool sp_parse_colour(const char *text, SpColour *colour);

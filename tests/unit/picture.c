@@ -232,8 +232,11 @@ static bool overlap(const SpShapeSeen *a, const SpShapeSeen *b)
 
 char *sp_picture_fault(const SpPicture *picture)
 {
+    bool is_clipped = strstr(picture->svg->str, "<clipPath") != NULL;
     for (guint i = 0; i < picture->shapes->len; i++) {
         const SpShapeSeen *shape = picture->shapes->pdata[i];
+        if (is_clipped && g_str_equal(shape->role, "curve"))
+            continue;
         Shadow across = shadow_of(shape, 0);
         Shadow down = shadow_of(shape, G_PI_2);
         if (across.low < -TOLERANCE || across.high > picture->width + TOLERANCE ||

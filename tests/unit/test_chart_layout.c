@@ -3,6 +3,7 @@
 
 #include "stats/view/chart/fit.h"
 #include "stats/view/chart/scale.h"
+#include "stats/view/chart/short_names.h"
 #include "tests/unit/picture.h"
 #include "tests/unit/support.h"
 
@@ -40,7 +41,9 @@ static void add_random_categories(SpChart *chart, GRand *random, int count)
         g_autofree char *label = g_strdup_printf("%d%s", i, stem ? stem : "");
         g_autofree char *group =
             g_strdup_printf("%s%d", group_stem ? group_stem : "", i / MAX(group_size, 1));
-        if (numeric)
+        if (sp_chart_kind(chart) == SP_CHART_HISTOGRAM)
+            sp_chart_add_bin(chart, pow(i, growth), pow(i + 1, growth), label);
+        else if (numeric || sp_chart_kind(chart) == SP_CHART_SCATTER)
             sp_chart_add_x(chart, pow(i + 1, growth), stem ? label : NULL);
         else if (i == count - 1 && g_rand_boolean(random))
             sp_chart_add_summary(chart, "geomean");
@@ -59,8 +62,12 @@ static void set_random_points(SpChart *chart, GRand *random, int n_series, int n
     double missing = PICK(random, missing_shares);
     for (int i = 0; i < n_series * n_categories; i++) {
         double value = spread * (offset + g_rand_double(random));
-        SpChartPoint point = {sp_value_real(value), g_rand_boolean(random), value - spread / 4,
-                              value + spread / 4, .noise = g_rand_boolean(random)};
+        SpChartPoint point = {sp_value_real(value),
+                              g_rand_boolean(random),
+                              value - spread / 4,
+                              value + spread / 4,
+                              .noise = g_rand_boolean(random),
+                              .on_front = g_rand_boolean(random)};
         if (g_rand_double(random) >= missing)
             sp_chart_set(chart, (size_t)(i % n_series), (size_t)(i / n_series), point);
     }
@@ -75,7 +82,7 @@ static SpChart *random_chart(GRand *random)
                              &labels.category, &labels.series, &labels.noise};
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         *fields[i] = random_text(random);
-    SpChartKind kind = (SpChartKind)g_rand_int_range(random, 0, SP_CHART_CHANGES + 1);
+    SpChartKind kind = (SpChartKind)g_rand_int_range(random, 0, SP_CHART_HEATMAP + 1);
     SpChart *chart = sp_chart_new(kind, &labels);
     int n_series = PICK(random, series_counts);
     int n_categories = PICK(random, category_counts);
@@ -90,6 +97,19 @@ static SpChart *random_chart(GRand *random)
         set_random_points(sp_chart_add_panel(chart, random_text(random), NULL), random, n_series,
                           n_categories);
     return chart;
+}
+
+static SpChartRange random_range(GRand *random)
+{
+    static const SpChartRange ranges[] = {
+        {{0}, {0}},
+        {{0}, {0}},
+        {{true, 0.3}, {0}},
+        {{0}, {true, 0.5}},
+        {{true, 0.25}, {true, 0.75}},
+        {{true, 3}, {true, 200}},
+    };
+    return PICK(random, ranges);
 }
 
 START_TEST(labels_never_overlap_or_get_cut_off)
@@ -108,6 +128,11 @@ START_TEST(labels_never_overlap_or_get_cut_off)
         g_autoptr(SpChart) chart = random_chart(random);
         SpChartStyle style = PICK(random, sizes);
         style.log = g_rand_int_range(random, 0, 4) == 0;
+        style.value_range = random_range(random);
+        style.x_range = sp_chart_has_numeric_x(chart) ? random_range(random) : (SpChartRange){0};
+        style.value_labels = g_rand_int_range(random, 0, 3) == 0;
+        style.legend = (SpLegendPlace)g_rand_int_range(random, 0, SP_LEGEND_NONE + 1);
+        style.font_size = g_rand_int_range(random, 0, 4) == 0 ? 10 : 0;
         g_rand_free(random);
         g_autoptr(SpPicture) picture = sp_test_draw(chart, style);
         g_autofree char *fault = sp_picture_fault(picture);
@@ -126,6 +151,26 @@ START_TEST(shortened_labels_keep_what_tells_them_apart)
     ck_assert_str_eq(labels->pdata[2], "geomean");
     ck_assert_str_eq(labels->pdata[0], "…16kB…");
     ck_assert_str_eq(labels->pdata[1], "…32kB…");
+}
+END_TEST
+
+START_TEST(the_names_of_a_factorial_sweep_stay_distinct)
+{
+    static const char *const predictors[] = {"bpBiModeBP", "bpLocalBP", "bpTournamentBP"};
+    static const char *const prefetchers[] = {"pfnone", "pfstride", "pftagged"};
+    for (int room = 130; room < 500; room += 40) {
+        g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+        for (int i = 0; i < 36; i++)
+            g_ptr_array_add(labels, g_strdup_printf("%s_rob%d_%s_l164kB_iw%d_cw%d_%s_rpLRU",
+                                                    i % 2 ? "stream" : "ptrchase", 64 << i / 2 % 2,
+                                                    predictors[i / 4 % 3], 2 + i / 2 % 2,
+                                                    2 + i / 2 % 2, prefetchers[i / 12]));
+        sp_fit_labels(labels, 10, room);
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        for (guint i = 0; i < labels->len; i++)
+            ck_assert_msg(g_hash_table_add(seen, labels->pdata[i]), "%s", (char *)labels->pdata[i]);
+        ck_assert(sp_widest_label(labels, 10) <= room);
+    }
 }
 END_TEST
 
@@ -193,5 +238,5 @@ START_TEST(brief_numbers_have_three_digits)
 END_TEST
 
 SP_SUITE(chart_layout, labels_never_overlap_or_get_cut_off,
-         shortened_labels_keep_what_tells_them_apart, a_long_name_wraps_between_its_parts,
-         ticks_are_round, brief_numbers_have_three_digits)
+         shortened_labels_keep_what_tells_them_apart, the_names_of_a_factorial_sweep_stay_distinct,
+         a_long_name_wraps_between_its_parts, ticks_are_round, brief_numbers_have_three_digits)

@@ -3,18 +3,20 @@
 #include <math.h>
 
 #include "stats/view/chart/fit.h"
+#include "stats/view/chart/short_names.h"
 
 #define LEVEL_GAP 3.0
 #define SMALLEST_LEVEL_SIZE 9.0
 #define MOST_LINES 4
 #define UPRIGHT_PITCH 1.15 /* over the size of the text */
 
-SpBand sp_band_new(double left, double right)
+SpBand sp_band_new(double left, double right, double least_size)
 {
     return (SpBand){
         .labels = g_array_new(false, false, sizeof(SpBandLabel)),
         .left = left,
         .right = right,
+        .least_size = least_size,
         .texts = g_ptr_array_new_with_free_func(g_free),
     };
 }
@@ -97,7 +99,7 @@ static void stand_upright(SpBand *band, SpBandLimits limits)
     double size =
         fmin(narrowest / UPRIGHT_PITCH, limits.height / fmax(sp_widest_label(band->texts, 1), 1));
     band->angle = SP_UPRIGHT;
-    band->size = fmin(fmax(floor(size), SP_SMALLEST_SIZE), SP_LABEL_SIZE);
+    band->size = fmin(fmax(floor(size), band->least_size), SP_LABEL_SIZE);
     band->shortened = sp_fit_labels(band->texts, band->size, limits.height);
     band->height = sp_widest_label(band->texts, band->size);
 }
@@ -109,7 +111,8 @@ void sp_band_arrange(SpBand *band, SpBandLimits limits)
         g_ptr_array_add(band->texts, g_strdup(label_at(band, i)->text));
     band->shortened = false;
 
-    for (int size = (int)SP_LABEL_SIZE; size >= SMALLEST_LEVEL_SIZE; size--) {
+    for (int size = (int)SP_LABEL_SIZE; size >= fmax(SMALLEST_LEVEL_SIZE, band->least_size);
+         size--) {
         band->size = size;
         if (try_level(band, limits, false) || try_level(band, limits, true))
             return;
@@ -117,6 +120,15 @@ void sp_band_arrange(SpBand *band, SpBandLimits limits)
     band->size = SP_LABEL_SIZE;
     if (!try_slanted(band, limits))
         stand_upright(band, limits);
+}
+
+bool sp_band_is_cramped(const SpBand *band)
+{
+    for (guint i = 1; band->angle == SP_UPRIGHT && i < band->labels->len; i++) {
+        if (label_at(band, i)->x - label_at(band, i - 1)->x < band->size * UPRIGHT_PITCH)
+            return true;
+    }
+    return band->shortened;
 }
 
 static void draw_label(const SpBand *band, SpCanvas *canvas, guint index, SpTextPlace place)

@@ -19,6 +19,7 @@ typedef struct {
     GArray *labels; /* of SpBandLabel, from left to right */
     double left;    /* how far level labels may reach */
     double right;
+    double least_size;
 
     /* Set by sp_band_arrange(). */
     GPtrArray *texts; /* as they are shown */
@@ -34,13 +35,16 @@ typedef struct {
     double left; /* slanted labels reach no further; INFINITY forbids them */
 } SpBandLimits;
 
-SpBand sp_band_new(double left, double right);
+SpBand sp_band_new(double left, double right, double least_size);
 void sp_band_clear(SpBand *band);
 
 /* Borrows the label's text. */
 void sp_band_add(SpBand *band, SpBandLabel label);
 
 void sp_band_arrange(SpBand *band, SpBandLimits limits);
+
+/* Whether some labels were shortened, or will be left out. */
+bool sp_band_is_cramped(const SpBand *band);
 
 /* Returns how many labels had to be left out. */
 guint sp_band_draw(const SpBand *band, SpCanvas *canvas, const char *role, double top);

@@ -29,7 +29,18 @@ static void close_element(SpCanvas *canvas, const char *element, const char *con
     g_string_append_printf(svg, "</%s>\n", element);
 }
 
-void sp_draw_text(SpCanvas *canvas, SpTextPlace place, const char *text)
+SpColour sp_fill_of(const SpCanvas *canvas, size_t series)
+{
+    const SpChartColours *own = canvas->colours;
+    return own->count ? own->items[series % own->count] : sp_series_colour(series);
+}
+
+SpColour sp_stroke_of(const SpCanvas *canvas, size_t series)
+{
+    return canvas->colours->count ? sp_fill_of(canvas, series) : sp_line_colour(series);
+}
+
+static void open_text(SpCanvas *canvas, SpTextPlace place)
 {
     static const char *const anchors[] = {
         [SP_ANCHOR_START] = "start",
@@ -43,6 +54,18 @@ void sp_draw_text(SpCanvas *canvas, SpTextPlace place, const char *text)
     if (place.angle)
         g_string_append_printf(canvas->svg, " transform=\"rotate(%d %.1f %.1f)\"", -place.angle,
                                place.x, place.y);
+}
+
+void sp_draw_text(SpCanvas *canvas, SpTextPlace place, const char *text)
+{
+    open_text(canvas, place);
+    close_element(canvas, "text", text);
+}
+
+void sp_draw_text_on(SpCanvas *canvas, SpTextPlace place, const char *text, SpColour fill)
+{
+    open_text(canvas, place);
+    g_string_append_printf(canvas->svg, " fill=\"#%06x\" pointer-events=\"none\"", sp_ink_on(fill));
     close_element(canvas, "text", text);
 }
 
@@ -62,6 +85,7 @@ void sp_draw_rule(SpCanvas *canvas, SpRuleStyle style, SpBox ends)
         [SP_RULE_AXIS] = "class=\"axis\" stroke-width=\"0.8\"",
         [SP_RULE_REFERENCE] = "class=\"reference\" stroke-dasharray=\"5 3\"",
         [SP_RULE_DIVIDER] = "class=\"divider\" stroke-opacity=\"0.5\" stroke-width=\"0.8\"",
+        [SP_RULE_FRONT] = "class=\"front\" stroke-opacity=\"0.6\" stroke-width=\"1.2\"",
     };
     g_string_append_printf(canvas->svg,
                            "<line %s x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" "
@@ -78,6 +102,11 @@ static void open_rect(SpCanvas *canvas, const char *role, SpBox box)
 }
 
 /* Series past the palette's first round differ by hatching too, which outlives a grey print. */
+static size_t round_of(const SpCanvas *canvas, size_t series)
+{
+    return series / (canvas->colours->count ? canvas->colours->count : SP_GREY_SAFE_COLOURS);
+}
+
 static void hatch_bar(SpCanvas *canvas, size_t series, SpBox box)
 {
     static const char *const strokes[] = {
@@ -86,8 +115,8 @@ static void hatch_bar(SpCanvas *canvas, size_t series, SpBox box)
         "M0 3h6M3 0v6",
         "M2 3h2",
     };
-    SpColour ink = sp_ink_on(sp_series_colour(series));
-    size_t shape = (series / SP_GREY_SAFE_COLOURS - 1) % G_N_ELEMENTS(strokes);
+    SpColour ink = sp_ink_on(sp_fill_of(canvas, series));
+    size_t shape = (round_of(canvas, series) - 1) % G_N_ELEMENTS(strokes);
     unsigned hatch = 2 * (unsigned)shape + (ink != 0);
     if (!(canvas->hatches & 1U << hatch))
         g_string_append_printf(canvas->svg,
@@ -105,12 +134,46 @@ void sp_draw_bar(SpCanvas *canvas, const char *role, size_t series, SpBox box)
 {
     bool outlined = fmin(fabs(sp_box_width(box)), fabs(sp_box_height(box))) >= OUTLINED_FROM;
     open_rect(canvas, role, box);
-    g_string_append_printf(canvas->svg, " fill=\"#%06x\"", sp_series_colour(series));
+    g_string_append_printf(canvas->svg, " fill=\"#%06x\"", sp_fill_of(canvas, series));
     if (outlined)
         g_string_append(canvas->svg, " stroke=\"currentColor\" stroke-width=\"0.4\"");
     close_element(canvas, "rect", NULL);
-    if (series >= SP_GREY_SAFE_COLOURS)
+    if (round_of(canvas, series) > 0)
         hatch_bar(canvas, series, box);
+}
+
+void sp_draw_cell(SpCanvas *canvas, const char *role, SpColour fill, SpBox box)
+{
+    open_rect(canvas, role, box);
+    g_string_append_printf(canvas->svg, " fill=\"#%06x\" shape-rendering=\"crispEdges\"", fill);
+    close_element(canvas, "rect", NULL);
+}
+
+void sp_draw_break(SpCanvas *canvas, SpBox ends)
+{
+    static const char *const strokes[] = {
+        "class=\"clipped\" stroke=\"currentColor\" stroke-width=\"3.6\"",
+        "class=\"clipped-gap\" stroke=\"#ffffff\" stroke-width=\"2.4\" stroke-linecap=\"square\"",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(strokes); i++)
+        g_string_append_printf(canvas->svg,
+                               "<line %s x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" "
+                               "pointer-events=\"none\"/>\n",
+                               strokes[i], ends.left, ends.top, ends.right, ends.bottom);
+}
+
+void sp_begin_clip(SpCanvas *canvas, SpBox box)
+{
+    g_string_append_printf(canvas->svg, "<clipPath id=\"%s-clip%u\">", canvas->id,
+                           ++canvas->n_clips);
+    open_rect(canvas, "clip", box);
+    g_string_append_printf(canvas->svg, "/></clipPath>\n<g clip-path=\"url(#%s-clip%u)\">\n",
+                           canvas->id, canvas->n_clips);
+}
+
+void sp_end_clip(SpCanvas *canvas)
+{
+    g_string_append(canvas->svg, "</g>\n");
 }
 
 void sp_draw_shade(SpCanvas *canvas, SpBox box)
@@ -153,7 +216,7 @@ void sp_lighten_whisker(SpCanvas *canvas, SpWhisker whisker, size_t series, SpBo
     SpBox ends = whisker.ends;
     double inner = bar.top < bar.bottom ? ends.bottom : ends.top;
     double end = CLAMP(inner, fmin(bar.top, bar.bottom), fmax(bar.top, bar.bottom));
-    if (sp_ink_on(sp_series_colour(series)) == 0 || fabs(end - bar.top) < LIGHTENED_FROM)
+    if (sp_ink_on(sp_fill_of(canvas, series)) == 0 || fabs(end - bar.top) < LIGHTENED_FROM)
         return;
     GString *svg = canvas->svg;
     g_string_append(svg, "<path class=\"interval-on-bar\" d=\"");
@@ -186,6 +249,14 @@ static const char *mark_shape(SpMark mark)
         return "M-1-1L1 1M-1 1L1-1";
     case SP_MARK_OFF_SCALE:
         return "M0 1L1.1-1h-2.2z";
+    case SP_MARK_ABOVE:
+        return "M0-1.3L1.2 1 0 .4-1.2 1z";
+    case SP_MARK_BELOW:
+        return "M0 1.3L1.2-1 0-.4-1.2-1z";
+    case SP_MARK_LEFT:
+        return "M-1.3 0L1 1.2.4 0 1-1.2z";
+    case SP_MARK_RIGHT:
+        return "M1.3 0L-1 1.2-.4 0-1-1.2z";
     default:
         return CIRCLE;
     }
@@ -197,21 +268,24 @@ void sp_draw_mark(SpCanvas *canvas, SpMark mark)
         [SP_MARK_POINT] = "point",         [SP_MARK_NOISE] = "noise",
         [SP_MARK_HIDDEN] = "point",        [SP_MARK_MISSING] = "missing",
         [SP_MARK_OFF_SCALE] = "off-scale", [SP_MARK_ZERO] = "zero",
+        [SP_MARK_ABOVE] = "clipped",       [SP_MARK_BELOW] = "clipped",
+        [SP_MARK_LEFT] = "clipped",        [SP_MARK_RIGHT] = "clipped",
     };
     GString *svg = canvas->svg;
     double radius = mark.kind == SP_MARK_HIDDEN ? HIDDEN_RADIUS : mark.radius;
-    SpColour colour = sp_line_colour(mark.series);
+    SpColour colour = sp_stroke_of(canvas, mark.series);
     g_string_append_printf(svg,
                            "<path class=\"%s\" transform=\"translate(%.2f %.2f) scale(%.2f)\" "
                            "d=\"%s\" ",
                            roles[mark.kind], mark.x, mark.y, radius, mark_shape(mark));
-    if (mark.kind == SP_MARK_POINT)
+    bool is_filled = mark.kind == SP_MARK_POINT || mark.kind >= SP_MARK_ABOVE;
+    if (is_filled)
         g_string_append_printf(svg, "fill=\"#%06x\"", colour);
     else
         g_string_append(svg, "fill-opacity=\"0\""); /* unlike no fill, this can be hovered over */
     if (mark.kind == SP_MARK_NOISE)
         g_string_append_printf(svg, " stroke=\"#%06x\" stroke-width=\"0.35\"", colour);
-    else if (mark.kind != SP_MARK_POINT && mark.kind != SP_MARK_HIDDEN)
+    else if (!is_filled && mark.kind != SP_MARK_HIDDEN)
         g_string_append(svg, " stroke=\"currentColor\" stroke-width=\"0.35\"");
     close_element(canvas, "path", NULL);
 }
@@ -224,7 +298,7 @@ void sp_draw_curve(SpCanvas *canvas, const char *role, size_t series, const GStr
                            "<path class=\"%s\" d=\"%s\" fill=\"none\" stroke=\"#%06x\" "
                            "stroke-width=\"%g\" stroke-dasharray=\"%s\" stroke-linejoin=\"round\" "
                            "stroke-linecap=\"round\"",
-                           role, path->str, sp_line_colour(series), dense ? 1.2 : 1.7,
+                           role, path->str, sp_stroke_of(canvas, series), dense ? 1.2 : 1.7,
                            dashes[series % G_N_ELEMENTS(dashes)]);
     close_element(canvas, "path", NULL);
 }

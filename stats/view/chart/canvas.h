@@ -1,13 +1,13 @@
 /* The SVG elements that charts are made of. Ink is currentColor; lengths are pixels. */
 #pragma once
 
-#include "stats/view/palette.h"
-#include "util/error.h"
+#include "stats/view/chart/chart.h"
 
 #define SP_TITLE_SIZE 14.0
 #define SP_AXIS_TITLE_SIZE 12.0
 #define SP_LABEL_SIZE 11.0
 #define SP_NOTE_SIZE 10.0
+#define SP_VALUE_SIZE 9.0
 #define SP_SMALLEST_SIZE 8.0
 #define SP_LEADING 1.25 /* the height of a line of text, over its size */
 #define SP_GAP 6.0      /* between things that belong together */
@@ -15,7 +15,9 @@
 
 typedef struct {
     GString *svg;
-    const char *id;   /* the start of every id */
+    const char *id; /* the start of every id */
+    const SpChartColours *colours;
+    unsigned n_clips;
     unsigned hatches; /* a bit for each that has been defined */
     GString *hover;   /* the next mark's hover text, which drawing it empties */
 } SpCanvas;
@@ -47,6 +49,7 @@ typedef enum {
     SP_RULE_AXIS,
     SP_RULE_REFERENCE,
     SP_RULE_DIVIDER,
+    SP_RULE_FRONT,
 } SpRuleStyle;
 
 typedef enum {
@@ -56,6 +59,10 @@ typedef enum {
     SP_MARK_MISSING,   /* a cross */
     SP_MARK_OFF_SCALE, /* a hollow wedge: zero or less, on a log axis */
     SP_MARK_ZERO,      /* a ring, where a bar has no length */
+    SP_MARK_ABOVE,     /* an arrowhead in its series' colour: beyond the end of the axis */
+    SP_MARK_BELOW,
+    SP_MARK_LEFT,
+    SP_MARK_RIGHT,
 } SpMarkKind;
 
 typedef struct {
@@ -84,7 +91,14 @@ static inline double sp_box_height(SpBox box)
     return box.bottom - box.top;
 }
 
+/* The colours of a series: of its bars, and of its lines and dots. */
+SpColour sp_fill_of(const SpCanvas *canvas, size_t series);
+SpColour sp_stroke_of(const SpCanvas *canvas, size_t series);
+
 void sp_draw_text(SpCanvas *canvas, SpTextPlace place, const char *text);
+
+/* In black or white, whichever reads better on `fill`. */
+void sp_draw_text_on(SpCanvas *canvas, SpTextPlace place, const char *text, SpColour fill);
 
 /* Lines of text, from `place.y` as their top edge. */
 void sp_draw_lines_of_text(SpCanvas *canvas, SpTextPlace place, const GPtrArray *lines);
@@ -94,6 +108,17 @@ void sp_draw_rule(SpCanvas *canvas, SpRuleStyle style, SpBox ends);
 
 /* A box in the series' fill. Its corners may come in any order. */
 void sp_draw_bar(SpCanvas *canvas, const char *role, size_t series, SpBox box);
+
+/* A box of one colour. */
+void sp_draw_cell(SpCanvas *canvas, const char *role, SpColour fill, SpBox box);
+
+/* Two slanted strokes across a bar from one corner of `ends` to the other, where it is cut short.
+ */
+void sp_draw_break(SpCanvas *canvas, SpBox ends);
+
+/* What is drawn between these two shows only inside `box`. */
+void sp_begin_clip(SpCanvas *canvas, SpBox box);
+void sp_end_clip(SpCanvas *canvas);
 
 /* A faint background. */
 void sp_draw_shade(SpCanvas *canvas, SpBox box);

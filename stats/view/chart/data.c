@@ -13,6 +13,7 @@ SpChart *sp_chart_new(SpChartKind kind, const SpChartLabels *labels)
     chart->categories = g_array_new(false, false, sizeof(SpChartCategory));
     chart->reference = kind == SP_CHART_CHANGES ? 0 : NAN;
     chart->strings = g_string_chunk_new(1024);
+    chart->aliases = g_hash_table_new(g_str_hash, g_str_equal);
     chart->lower_panels = g_ptr_array_new();
     chart->labels = (SpChartLabels){
         .title = keep(chart, labels->title),
@@ -35,6 +36,7 @@ void sp_chart_free(SpChart *chart)
     for (guint i = 0; i < chart->lower_panels->len; i++)
         sp_chart_free(chart->lower_panels->pdata[i]);
     g_ptr_array_unref(chart->lower_panels);
+    g_hash_table_unref(chart->aliases);
     g_array_unref(chart->series);
     g_array_unref(chart->categories);
     g_string_chunk_free(chart->strings);
@@ -80,6 +82,32 @@ size_t sp_chart_add_x(SpChart *chart, double x, const char *label)
         .is_number = !label,
     };
     return add_category(chart, category);
+}
+
+size_t sp_chart_add_bin(SpChart *chart, double low, double high, const char *label)
+{
+    g_assert(is_drawable(low) && is_drawable(high));
+    return add_category(chart, (SpChartCategory){.label = label, .x = low, .x_end = high});
+}
+
+void sp_chart_add_alias(SpChart *chart, const char *name, const char *shown)
+{
+    if (*name && *shown)
+        g_hash_table_insert(chart->aliases, (char *)keep(chart, name), (char *)keep(chart, shown));
+}
+
+SpChartKind sp_chart_kind(const SpChart *chart)
+{
+    return chart->kind;
+}
+
+bool sp_chart_has_numeric_x(const SpChart *chart)
+{
+    bool numeric = chart->kind == SP_CHART_LINES || chart->kind == SP_CHART_STEPS ||
+                   chart->kind == SP_CHART_SCATTER || chart->kind == SP_CHART_HISTOGRAM;
+    for (guint i = 0; numeric && i < chart->categories->len; i++)
+        numeric = !isnan(sp_chart_category(chart, i)->x);
+    return numeric && chart->categories->len > 0;
 }
 
 void sp_chart_set(SpChart *chart, size_t series, size_t category, SpChartPoint point)

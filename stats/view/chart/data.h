@@ -12,6 +12,7 @@ typedef struct {
     const char *group; /* may be NULL */
     const char *label;
     double x;       /* NaN unless it has a place on a numeric axis */
+    double x_end;   /* of a histogram's bin */
     bool is_number; /* its label is only `x` written out */
     bool is_summary;
 } SpChartCategory;
@@ -28,6 +29,7 @@ struct SpChart {
     GArray *categories;
     double reference; /* NaN for none */
     GStringChunk *strings;
+    GHashTable *aliases;     /* from a name to how it is shown */
     GPtrArray *lower_panels; /* of SpChart */
 };
 

@@ -4,6 +4,50 @@
 
 #define AXIS_TITLE_LINES 3
 
+double sp_least_label_size(const SpDrawing *drawing)
+{
+    return drawing->style->font_size > 0 ? SP_LABEL_SIZE : SP_SMALLEST_SIZE;
+}
+
+bool sp_is_in_view(const SpDrawing *drawing, size_t category)
+{
+    const SpChartCategory *place = sp_chart_category(drawing->chart, category);
+    SpChartRange range = drawing->style->x_range;
+    if (drawing->kind != SP_CHART_HISTOGRAM)
+        return sp_range_side(range, place->x) == 0;
+    return !(range.low.given && place->x_end <= range.low.value) &&
+           !(range.high.given && place->x >= range.high.value);
+}
+
+char *sp_value_label(const SpDrawing *drawing, double value)
+{
+    char number[SP_NUMBER_SIZE];
+    return g_strconcat(drawing->kind == SP_CHART_CHANGES && value > 0 ? "+" : "",
+                       sp_format_brief(number, value),
+                       g_strcmp0(drawing->chart->labels.unit, "%") == 0 ? "%" : "", NULL);
+}
+
+double sp_stack_end(const SpDrawing *drawing, size_t category, int sign)
+{
+    double sum = 0;
+    for (size_t series = 0; series < drawing->n_series; series++)
+        sum += fmax(sign * sp_chart_value(drawing->chart, series, category), 0);
+    return sign * fmin(sum, SP_CHART_LARGEST);
+}
+
+bool sp_interval_is_cut(const SpDrawing *drawing, const SpChartPoint *point)
+{
+    SpChartRange range = drawing->style->value_range;
+    return sp_range_side(range, point->low) || sp_range_side(range, point->high);
+}
+
+bool sp_shows_reference(const SpDrawing *drawing, const SpScale *scale)
+{
+    double reference = drawing->chart->reference;
+    return scale->n_ticks && sp_scale_holds(scale->kind, reference) &&
+           sp_range_side(drawing->style->value_range, reference) == 0;
+}
+
 double sp_bar_base(const SpDrawing *drawing, const SpScale *scale)
 {
     if (scale->kind != SP_SCALE_LOG)
@@ -15,8 +59,12 @@ bool sp_is_gap(const SpDrawing *drawing, size_t series, size_t category, SpMarkK
 {
     double value = sp_chart_value(drawing->chart, series, category);
     bool is_bar = drawing->kind == SP_CHART_BARS || drawing->kind == SP_CHART_ROWS;
+    if (isnan(value) && drawing->kind == SP_CHART_SCATTER)
+        return false; /* each point belongs to one series */
     if (isnan(value))
         *mark = SP_MARK_MISSING;
+    else if (value == 0 && drawing->kind == SP_CHART_HISTOGRAM)
+        return false;
     else if (!sp_scale_holds(drawing->scale_kind, value))
         *mark = SP_MARK_OFF_SCALE;
     else if (is_bar && value == 0)
@@ -60,6 +108,9 @@ void sp_hover_point(SpDrawing *drawing, size_t series, size_t category)
     g_string_append(text, absent ? "no data" : sp_value_format(number, point->value));
     if (unit && !absent)
         g_string_append_printf(text, "%s%s", g_str_equal(unit, "%") ? "" : " ", unit);
+    if (drawing->kind == SP_CHART_SCATTER)
+        g_string_append_printf(text, " at %s",
+                               sp_format_double(number, sp_chart_category(chart, category)->x));
     if (point->has_interval && !absent) {
         g_string_append_printf(text, " [%s, ", sp_format_double(number, point->low));
         g_string_append_printf(text, "%s]", sp_format_double(number, point->high));

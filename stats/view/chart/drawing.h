@@ -33,8 +33,27 @@ typedef struct {
     double (*draw)(SpDrawing *drawing, SpBox area);
 } SpChartBody;
 
-extern const SpChartBody sp_upright_body; /* bars, stacks and lines */
+extern const SpChartBody sp_upright_body; /* bars, stacks, lines and dots */
 extern const SpChartBody sp_rows_body;    /* rows and changes */
+
+extern const SpChartBody sp_heatmap_body;
+
+/* The size that labels may shrink to. */
+double sp_least_label_size(const SpDrawing *drawing);
+
+/* Whether a category is inside the range of the x axis. */
+bool sp_is_in_view(const SpDrawing *drawing, size_t category);
+
+/* A value as a label beside its mark. The caller frees it. */
+char *sp_value_label(const SpDrawing *drawing, double value);
+
+/* What the positive parts of a stack add up to, or with `sign` -1 the negative ones. */
+double sp_stack_end(const SpDrawing *drawing, size_t category, int sign);
+
+/* Whether an error bar reaches past the range of the value axis. It then has no caps. */
+bool sp_interval_is_cut(const SpDrawing *drawing, const SpChartPoint *point);
+
+bool sp_shows_reference(const SpDrawing *drawing, const SpScale *scale);
 
 /* The value at which bars start. */
 double sp_bar_base(const SpDrawing *drawing, const SpScale *scale);

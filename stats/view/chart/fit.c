@@ -4,11 +4,8 @@
 
 #include "util/text.h"
 
-#define ELLIPSIS "…"
-#define SEPARATORS " _-.:/,="
 #define NAME_SEPARATORS "_-.:/"
 #define SHORTEST_PART 3
-#define LONG_FROM 0.75 /* of the room */
 #define WIDE_EMS 1.1
 #define OTHER_EMS 1.0
 #define ESCAPED_BYTE_EMS 2.25 /* \xNN */
@@ -71,81 +68,6 @@ char *sp_fit_label(const char *text, double size, double room)
             too_many = middle;
     }
     return sp_text_shorten(whole, enough);
-}
-
-static char byte_at(const char *text, size_t length, size_t index, bool from_end)
-{
-    return text[from_end ? length - 1 - index : index];
-}
-
-/* The bytes of whole words that all labels share at one end. */
-static size_t shared_length(const GPtrArray *labels, bool from_end)
-{
-    const char *first = labels->pdata[0];
-    size_t first_length = strlen(first);
-    size_t shared = first_length;
-    for (guint i = 0; i < labels->len; i++) {
-        const char *other = labels->pdata[i];
-        size_t length = strlen(other);
-        size_t same = 0;
-        while (same < shared && same + 1 < length &&
-               byte_at(first, first_length, same, from_end) ==
-                   byte_at(other, length, same, from_end))
-            same++;
-        shared = same;
-    }
-    while (shared && !strchr(SEPARATORS, byte_at(first, first_length, shared - 1, from_end)))
-        shared--;
-    return shared;
-}
-
-static void replace(GPtrArray *labels, guint index, char *text)
-{
-    g_free(labels->pdata[index]);
-    labels->pdata[index] = text;
-}
-
-static void drop_shared(GPtrArray *labels, bool from_end)
-{
-    size_t shared = shared_length(labels, from_end);
-    if (shared <= strlen(ELLIPSIS))
-        return;
-    for (guint i = 0; i < labels->len; i++) {
-        const char *text = labels->pdata[i];
-        replace(labels, i,
-                from_end ? g_strdup_printf("%.*s" ELLIPSIS, (int)(strlen(text) - shared), text)
-                         : g_strconcat(ELLIPSIS, text + shared, NULL));
-    }
-}
-
-/* Short labels, such as "geomean", have no say in what the long ones share. */
-static void drop_shared_ends(GPtrArray *labels, double size, double room)
-{
-    g_autoptr(GPtrArray) long_ones = g_ptr_array_new();
-    g_autofree guint *places = g_new0(guint, labels->len);
-    for (guint i = 0; i < labels->len; i++) {
-        if (sp_label_width(labels->pdata[i], size) > room * LONG_FROM) {
-            places[long_ones->len] = i;
-            g_ptr_array_add(long_ones, labels->pdata[i]);
-        }
-    }
-    if (long_ones->len < 2)
-        return;
-    drop_shared(long_ones, false);
-    if (sp_widest_label(long_ones, size) > room)
-        drop_shared(long_ones, true);
-    for (guint i = 0; i < long_ones->len; i++)
-        labels->pdata[places[i]] = long_ones->pdata[i];
-}
-
-gboolean sp_fit_labels(GPtrArray *labels, double size, double room)
-{
-    if (labels->len == 0 || sp_widest_label(labels, size) <= room)
-        return false;
-    drop_shared_ends(labels, size, room);
-    for (guint i = 0; i < labels->len; i++)
-        replace(labels, i, sp_fit_label(labels->pdata[i], size, room));
-    return true;
 }
 
 /* Whether a name such as cpu.overallMisses::total may be broken before `at`, past its start. */

@@ -9,10 +9,6 @@ double sp_label_width(const char *text, double size);
 /* `text`, with an ellipsis for its middle if it is wider than `room`. The caller frees it. */
 char *sp_fit_label(const char *text, double size, double room);
 
-/* Fits each string of `labels` in place. What the long ones share at either end goes first, so that
- * what tells them apart stays. Returns whether any was shortened. */
-gboolean sp_fit_labels(GPtrArray *labels, double size, double room);
-
 /* `text` broken at spaces, or else between the parts of a name, into at most `most` lines, which
  * may still be wider than `room`. */
 GPtrArray *sp_wrap_label(const char *text, double size, double room, guint most);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stats/view/chart/fit.h"
+#include "stats/view/chart/short_names.h"
 
 #define ROW_HEIGHT 1.45 /* over the size of the text */
 #define SWATCH_SIDE 11.0

@@ -1,10 +1,9 @@
-/* The marks of line charts. */
+/* The marks of line charts, with steps or without. */
 #include "stats/view/chart/upright.h"
 
 #define MOST_MARKED_POINTS 40
 #define MOST_HOVER_POINTS 2000.0 /* in a dense chart, over all its series */
 #define COLUMN_WIDTH 0.5         /* of a dense line's finest detail, in pixels */
-#define CAP 3.0
 
 typedef struct {
     SpDrawing *drawing;
@@ -14,7 +13,7 @@ typedef struct {
 
 bool sp_lines_are_dense(const SpDrawing *drawing)
 {
-    return drawing->n_categories > MOST_MARKED_POINTS;
+    return drawing->n_categories > MOST_MARKED_POINTS || drawing->kind == SP_CHART_STEPS;
 }
 
 static size_t category_at(const Line *line, size_t rank)
@@ -34,7 +33,7 @@ static double value_at(const Line *line, size_t rank)
 
 static double y_at(const Line *line, size_t rank)
 {
-    return sp_scale_at(&line->plot->values, value_at(line, rank));
+    return sp_scale_beyond(&line->plot->values, value_at(line, rank));
 }
 
 static bool is_drawn(const Line *line, size_t rank)
@@ -62,6 +61,8 @@ static size_t add_column(const Line *line, GString *path, size_t first)
     }
     size_t kept[] = {first, MIN(lowest, highest), MAX(lowest, highest), end - 1};
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        if (i == 0 && line->drawing->kind == SP_CHART_STEPS && is_joined(line, first))
+            sp_path_add(path, true, x_at(line, first), y_at(line, first - 1));
         if (i == 0 || kept[i] != kept[i - 1])
             sp_path_add(path, is_joined(line, kept[i]), x_at(line, kept[i]), y_at(line, kept[i]));
     }
@@ -82,22 +83,14 @@ static void draw_curve(const Line *line)
     sp_draw_curve(&drawing->canvas, "curve", line->series, path, sp_lines_are_dense(drawing));
 }
 
-static void draw_point(const Line *line, size_t rank, SpMarkKind kind)
+/* Of a dense line, only the peaks outside the axis are marked. */
+static bool is_cut_peak(const Line *line, size_t rank)
 {
-    SpDrawing *drawing = line->drawing;
-    const SpScale *scale = &line->plot->values;
-    size_t category = category_at(line, rank);
-    const SpChartPoint *point = sp_chart_point(drawing->chart, line->series, category);
-    bool dense = sp_lines_are_dense(drawing);
-    double x = x_at(line, rank);
-    if (point->has_interval) {
-        SpBox ends = {x, sp_scale_at(scale, point->high), x, sp_scale_at(scale, point->low)};
-        sp_draw_whisker(&drawing->canvas,
-                        (SpWhisker){ends, dense ? 0 : CAP, dense, sp_line_colour(line->series)});
-    }
-    sp_hover_point(drawing, line->series, category);
-    sp_draw_mark(&drawing->canvas, (SpMark){kind, line->series, x, y_at(line, rank),
-                                            dense ? SP_MARK_RADIUS / 2 : SP_MARK_RADIUS});
+    double value = value_at(line, rank);
+    int side = sp_range_side(line->drawing->style->value_range, value);
+    return side && line->drawing->kind != SP_CHART_STEPS &&
+           !(is_joined(line, rank) && side * value_at(line, rank - 1) >= side * value) &&
+           !(is_joined(line, rank + 1) && side * value_at(line, rank + 1) > side * value);
 }
 
 static void draw_points(const Line *line)
@@ -107,12 +100,17 @@ static void draw_points(const Line *line)
     double pitch = sp_box_width(line->plot->box) * (double)drawing->n_series / MOST_HOVER_POINTS;
     double last_x = -INFINITY;
     for (size_t rank = 0; rank < drawing->n_categories; rank++) {
-        if (!is_drawn(line, rank))
+        if (!is_drawn(line, rank) || !sp_is_in_view(drawing, category_at(line, rank)))
             continue;
-        bool shows = !dense || (!is_joined(line, rank) && !is_joined(line, rank + 1));
+        bool shows = !dense || (!is_joined(line, rank) && !is_joined(line, rank + 1)) ||
+                     is_cut_peak(line, rank);
         if (!shows && x_at(line, rank) - last_x < fmax(pitch, 2))
             continue;
-        draw_point(line, rank, shows ? SP_MARK_POINT : SP_MARK_HIDDEN);
+        SpMark mark = {shows ? SP_MARK_POINT : SP_MARK_HIDDEN, line->series,
+                       .radius = dense ? SP_MARK_RADIUS / 2 : SP_MARK_RADIUS};
+        mark = sp_draw_point(drawing, line->plot, category_at(line, rank), mark);
+        if (shows)
+            sp_label_value(drawing, line->plot, value_at(line, rank), mark.x, mark.y - mark.radius);
         last_x = x_at(line, rank);
     }
 }
@@ -133,7 +131,8 @@ static void mark_gaps(SpDrawing *drawing, const SpPlot *plot, SpMarkKind wanted)
         for (size_t series = 0; series < drawing->n_series; series++) {
             SpMarkKind kind;
             if (x - last_x < 2 * SP_MARK_RADIUS || !sp_is_gap(drawing, series, category, &kind) ||
-                kind != wanted || continues_gap(&(Line){drawing, plot, series}, rank))
+                kind != wanted || !sp_is_in_view(drawing, category) ||
+                continues_gap(&(Line){drawing, plot, series}, rank))
                 continue;
             sp_hover_point(drawing, series, category);
             sp_draw_mark(&drawing->canvas,
@@ -145,8 +144,18 @@ static void mark_gaps(SpDrawing *drawing, const SpPlot *plot, SpMarkKind wanted)
 
 void sp_draw_lines(SpDrawing *drawing, const SpPlot *plot)
 {
+    SpBox view = plot->box;
+    bool limits_x = sp_range_is_given(drawing->style->x_range);
+    bool clips = limits_x || sp_range_is_given(drawing->style->value_range);
+    if (limits_x)
+        view = (SpBox){plot->places.scale.from, view.top, plot->places.scale.to, view.bottom};
+    if (clips)
+        sp_begin_clip(&drawing->canvas,
+                      (SpBox){view.left, view.top - 1, view.right, view.bottom + 1});
     for (size_t series = 0; series < drawing->n_series; series++)
         draw_curve(&(Line){drawing, plot, series});
+    if (clips)
+        sp_end_clip(&drawing->canvas);
     for (size_t series = 0; series < drawing->n_series; series++)
         draw_points(&(Line){drawing, plot, series});
     mark_gaps(drawing, plot, SP_MARK_MISSING);

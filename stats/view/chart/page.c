@@ -34,6 +34,8 @@ typedef struct {
 
 static const SpChartBody *body_of(const SpDrawing *drawing)
 {
+    if (drawing->kind == SP_CHART_HEATMAP)
+        return &sp_heatmap_body;
     bool goes_across = drawing->kind == SP_CHART_ROWS || drawing->kind == SP_CHART_CHANGES;
     return goes_across ? &sp_rows_body : &sp_upright_body;
 }
@@ -48,14 +50,17 @@ static const char *title_of(const SpDrawing *drawing)
 /* Beside a stack, a legend can list the parts in the order in which they lie. */
 static void choose_legend(Page *page, const SpDrawing *drawing)
 {
-    if (drawing->kind == SP_CHART_STACKED) {
-        page->series = sp_survey_series(drawing, true);
-        sp_legend_arrange(&page->series, INFINITY, INFINITY, 1);
+    SpLegendPlace place = drawing->style->legend;
+    bool is_stack = drawing->kind == SP_CHART_STACKED;
+    if (place == SP_LEGEND_RIGHT || (place == SP_LEGEND_AUTO && is_stack)) {
+        SpLegend *legend = &page->series;
+        *legend = sp_survey_series(drawing, is_stack);
         double most_width = page->width > 0 ? BESIDE_SHARE * page->width : NATURAL_BESIDE;
-
-        page->legend_is_beside = page->series.shown > 0 && page->series.shown <= MOST_BESIDE &&
-                                 page->series.width <= most_width &&
-                                 page->series.height <= sp_box_height(page->area);
+        sp_legend_arrange(legend, INFINITY, INFINITY, 1);
+        bool fits = legend->shown <= MOST_BESIDE && legend->width <= most_width &&
+                    legend->height <= sp_box_height(page->area);
+        sp_legend_arrange(legend, most_width, sp_box_height(page->area), 1);
+        page->legend_is_beside = legend->shown > 0 && (fits || place == SP_LEGEND_RIGHT);
         if (page->legend_is_beside)
             return;
         sp_legend_clear(&page->series);
@@ -103,8 +108,8 @@ static void draw_header(Page *page, SpDrawing *drawing)
         sp_legend_arrange(legend, sp_box_width(*area), room, G_MAXUINT);
         sp_legend_draw(legend, &drawing->canvas, (page->width - legend->width) / 2, area->top);
         area->top += legend->height + SP_GAP / 2;
-        sp_note_crowding(drawing, legend->entries->len - legend->shown, false);
     }
+    sp_note_crowding(drawing, legend->entries->len - legend->shown, false);
 }
 
 static double footer_height(const Page *page)
@@ -127,7 +132,8 @@ static void choose_size(Page *page, const SpDrawing *drawing)
     const SpChartStyle *style = drawing->style;
     double across = style->width > 0 ? style->width / ROOMY_WIDTH : 1;
     double down = style->height > 0 ? style->height / ROOMY_HEIGHT : 1;
-    page->zoom = CLAMP(fmin(across, down), LEAST_ZOOM, 1);
+    page->zoom = style->font_size > 0 ? style->font_size / SP_LABEL_SIZE
+                                      : CLAMP(fmin(across, down), LEAST_ZOOM, 1);
     page->width = style->width / page->zoom;
     page->height = style->height / page->zoom;
     page->area = (SpBox){SP_CHART_MARGIN, SP_CHART_MARGIN, 0,
@@ -207,7 +213,10 @@ GString *sp_chart_svg(const SpChart *chart, const SpChartStyle *style, SpNotes *
         .whole = chart,
         .style = style,
         .notes = notes ? notes : &unheard,
-        .canvas = {.svg = body, .hover = hover, .id = style->embed_id ? style->embed_id : "chart"},
+        .canvas = {.svg = body,
+                   .hover = hover,
+                   .id = style->embed_id ? style->embed_id : "chart",
+                   .colours = &style->colours},
         .n_series = chart->series->len,
         .n_categories = chart->categories->len,
     };
@@ -222,7 +231,7 @@ GString *sp_chart_svg(const SpChart *chart, const SpChartStyle *style, SpNotes *
         sp_notes_add(drawing.notes, SP_NOTE_WARNING, NULL, 0, "the chart has no %svalue to draw",
                      drawing.scale_kind == SP_SCALE_LOG ? "positive " : "");
 
-    if (drawing.n_series > MOST_CLEAR_SERIES)
+    if (drawing.n_series > MOST_CLEAR_SERIES && drawing.kind != SP_CHART_HEATMAP)
         sp_notes_add(drawing.notes, SP_NOTE_HINT, NULL, 0,
                      "the chart has %zu series, which are hard to tell apart", drawing.n_series);
 

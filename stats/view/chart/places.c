@@ -1,6 +1,6 @@
-/* Places categories across a chart: in even slots, or by their numbers. */
+#include "stats/view/chart/places.h"
+
 #include "stats/view/chart/fit.h"
-#include "stats/view/chart/upright.h"
 
 #define GROUP_GAP 0.6 /* of a slot */
 #define MOST_LABELLED_TICKS 16
@@ -54,41 +54,60 @@ static bool suits_log(const SpPlaces *places, const SpChart *chart, SpExtent ext
     return log_gap > linear_gap;
 }
 
-static SpScale round_scale(SpExtent extent, bool whole, double width)
+/* Dots get an axis with round ends; lines and bins fill theirs. */
+static SpScale round_scale(const SpDrawing *drawing, SpExtent extent, bool whole, double width)
 {
-    SpScale scale = sp_scale_new(SP_SCALE_LINEAR, extent, width / TICK_PITCH, whole);
+    SpChartRange range = drawing->style->x_range;
+    SpScale scale = sp_scale_within(SP_SCALE_LINEAR, extent, range, width / TICK_PITCH, whole);
     double pitch = sp_widest_tick(&scale, SP_LABEL_SIZE) + 2 * SP_GAP;
     if (pitch > TICK_PITCH)
-        scale = sp_scale_new(SP_SCALE_LINEAR, extent, width / pitch, whole);
-    sp_scale_trim(&scale, extent);
+        scale = sp_scale_within(SP_SCALE_LINEAR, extent, range, width / pitch, whole);
+    if (drawing->kind != SP_CHART_SCATTER && !sp_range_is_given(range))
+        sp_scale_trim(&scale, extent);
     return scale;
 }
 
-static void place_by_number(SpPlaces *places, const SpChart *chart, double left, double right)
+/* The ticks are the categories themselves. */
+static SpScale labelled_scale(const SpPlaces *places, const SpDrawing *drawing, SpExtent extent)
 {
+    SpChartRange range = drawing->style->x_range;
+    SpScale scale = {
+        .low = range.low.given ? range.low.value : extent.low,
+        .high = range.high.given ? range.high.value : extent.high,
+    };
+    bool is_log = scale.low > 0 && scale.high > 0 && suits_log(places, drawing->chart, extent);
+    scale.kind = is_log ? SP_SCALE_LOG : SP_SCALE_LINEAR;
+    return scale;
+}
+
+static void place_by_number(SpPlaces *places, const SpDrawing *drawing, double left, double right)
+{
+    const SpChart *chart = drawing->chart;
     size_t count = chart->categories->len;
     g_qsort_with_data(places->order, (int)count, sizeof(size_t), by_x, (void *)chart);
     SpExtent extent = {x_at(places, chart, 0), x_at(places, chart, count - 1)};
     bool whole = true;
-    places->has_round_ticks = count > MOST_LABELLED_TICKS;
+    places->has_round_ticks = count > MOST_LABELLED_TICKS || drawing->kind != SP_CHART_LINES;
     for (size_t i = 0; i < count; i++) {
         const SpChartCategory *category = sp_chart_category(chart, i);
         whole &= category->x == floor(category->x);
         places->has_round_ticks |= category->is_number;
+        if (drawing->kind == SP_CHART_HISTOGRAM)
+            sp_extent_add(&extent, category->x_end);
     }
 
     double inset = fmax(INSET, (right - left) / (double)(count + 1) / 2);
     if (places->has_round_ticks) {
-        places->scale = round_scale(extent, whole, right - left);
+        places->scale = round_scale(drawing, extent, whole, right - left);
         inset = fmax(INSET, sp_widest_tick(&places->scale, SP_LABEL_SIZE) / 2 + 2);
     } else {
-        SpScaleKind kind = suits_log(places, chart, extent) ? SP_SCALE_LOG : SP_SCALE_LINEAR;
-        places->scale = (SpScale){.kind = kind, .low = extent.low, .high = extent.high};
+        places->scale = labelled_scale(places, drawing, extent);
     }
     places->scale.from = left + inset;
     places->scale.to = fmax(right - inset, places->scale.from);
+    places->slot = (right - left) / (double)count;
     for (size_t i = 0; i < count; i++)
-        places->centres[i] = sp_scale_at(&places->scale, sp_chart_category(chart, i)->x);
+        places->centres[i] = sp_scale_beyond(&places->scale, sp_chart_category(chart, i)->x);
 }
 
 SpPlaces sp_places_new(const SpDrawing *drawing, double left, double right)
@@ -97,14 +116,12 @@ SpPlaces sp_places_new(const SpDrawing *drawing, double left, double right)
     SpPlaces places = {
         .centres = g_new(double, count),
         .order = g_new(size_t, count),
-        .is_numeric = drawing->kind == SP_CHART_LINES && count > 0,
+        .is_numeric = sp_chart_has_numeric_x(drawing->chart),
     };
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         places.order[i] = i;
-        places.is_numeric &= !isnan(sp_chart_category(drawing->chart, i)->x);
-    }
     if (places.is_numeric)
-        place_by_number(&places, drawing->chart, left, right);
+        place_by_number(&places, drawing, left, right);
     else
         place_evenly(&places, drawing->chart, left, right);
     return places;

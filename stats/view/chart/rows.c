@@ -2,6 +2,7 @@
  * Each has names on its left, under their groups' headings, and the values on its right. */
 #include "stats/view/chart/drawing.h"
 #include "stats/view/chart/fit.h"
+#include "stats/view/chart/short_names.h"
 
 #define NATURAL_PLOT_WIDTH 360.0
 #define NATURAL_NAMES_WIDTH 600.0
@@ -55,12 +56,7 @@ static GPtrArray *collect_names(const SpDrawing *drawing)
 static char *format_value(const SpDrawing *drawing, size_t category)
 {
     double value = sp_chart_value(drawing->chart, 0, category);
-    if (isnan(value))
-        return g_strdup("");
-    char number[SP_NUMBER_SIZE];
-    return g_strconcat(drawing->kind == SP_CHART_CHANGES && value > 0 ? "+" : "",
-                       sp_format_brief(number, value),
-                       g_strcmp0(drawing->chart->labels.unit, "%") == 0 ? "%" : "", NULL);
+    return isnan(value) ? g_strdup("") : sp_value_label(drawing, value);
 }
 
 static double values_width(const SpDrawing *drawing, double size)
@@ -100,7 +96,8 @@ static void arrange_across(Rows *rows, SpDrawing *drawing, SpBox area)
     rows->values_right = values > 0 ? area.right : 0;
 
     double steps = sp_box_width(rows->box) / TICK_PITCH;
-    rows->values = sp_scale_new(drawing->scale_kind, drawing->extent, steps, false);
+    rows->values = sp_scale_within(drawing->scale_kind, drawing->extent,
+                                   drawing->style->value_range, steps, false);
     double overhang = sp_widest_tick(&rows->values, SP_LABEL_SIZE) / 2;
     rows->values.from = fmax(rows->box.left + INSET, area.left + overhang);
     rows->values.to = fmin(rows->box.right - INSET, area.right - overhang);
@@ -120,7 +117,7 @@ static void draw_grid(SpDrawing *drawing, const Rows *rows, double top, double b
     const SpScale *scale = &rows->values;
     for (size_t i = 0; i < scale->n_ticks; i++)
         draw_upright(drawing, rows, SP_RULE_GRID, scale->ticks[i].value, span);
-    if (scale->n_ticks && sp_scale_holds(scale->kind, drawing->chart->reference))
+    if (sp_shows_reference(drawing, scale))
         draw_upright(drawing, rows, SP_RULE_REFERENCE, drawing->chart->reference, span);
     if (drawing->kind == SP_CHART_ROWS)
         draw_upright(drawing, rows, SP_RULE_AXIS, sp_bar_base(drawing, scale), span);
@@ -168,9 +165,14 @@ static void draw_point(SpDrawing *drawing, const Rows *rows, size_t series, size
         sp_draw_bar(canvas, "bar", series, lane);
     if (point->has_interval) {
         SpBox ends = {sp_scale_at(scale, point->low), y, sp_scale_at(scale, point->high), y};
-        sp_draw_whisker(canvas, (SpWhisker){ends, fmin(CAP, radius), .faint = point->noise});
+        double cap = sp_interval_is_cut(drawing, point) ? 0 : fmin(CAP, radius);
+        sp_draw_whisker(canvas, (SpWhisker){ends, cap, .faint = point->noise});
     }
-    if (drawing->kind == SP_CHART_CHANGES)
+    int side = sp_range_side(drawing->style->value_range, sp_value_to_double(point->value));
+    if (side)
+        sp_draw_mark(canvas, (SpMark){side > 0 ? SP_MARK_RIGHT : SP_MARK_LEFT, series, lane.right,
+                                      y, radius * DOT_SCALE});
+    else if (drawing->kind == SP_CHART_CHANGES)
         sp_draw_mark(canvas, (SpMark){point->noise ? SP_MARK_NOISE : SP_MARK_POINT, series,
                                       lane.right, y, radius * DOT_SCALE});
 }
@@ -261,7 +263,8 @@ static double draw(SpDrawing *drawing, SpBox area)
 
     Rows rows = {.box = {.top = area.top, .bottom = area.top + height}, .free_from = -INFINITY};
     rows.row = height / count_rows(drawing);
-    rows.size = fmin(fmax(floor(rows.row / TEXT_PITCH), SP_SMALLEST_SIZE), SP_LABEL_SIZE);
+    rows.size =
+        fmin(fmax(floor(rows.row / TEXT_PITCH), sp_least_label_size(drawing)), SP_LABEL_SIZE);
     arrange_across(&rows, drawing, area);
     draw_rows(drawing, &rows, area);
     draw_value_axis(drawing, &rows);

@@ -1,5 +1,6 @@
 #include "stats/view/chart/scale.h"
 
+#include <float.h>
 #include <stdio.h>
 
 #include "stats/view/chart/fit.h"
@@ -12,6 +13,7 @@
 #define EXPONENTS_FROM 1e18
 #define EXPONENTS_BELOW 1e-4
 #define SIGNED_DECADES 3
+#define FARTHEST 1000.0 /* lengths of the axis; viewers fail on larger coordinates */
 
 static int exponent_of(double value)
 {
@@ -168,20 +170,76 @@ SpScale sp_scale_new(SpScaleKind kind, SpExtent extent, double steps, bool whole
     return scale;
 }
 
-void sp_scale_trim(SpScale *scale, SpExtent extent)
+static SpScale with_ends(const SpScale *scale, SpExtent extent)
 {
     SpScale trimmed = *scale;
-    double slack = (extent.high - extent.low) * SLACK;
+    double slack = scale->kind == SP_SCALE_LOG ? 0 : (extent.high - extent.low) * SLACK;
     trimmed.low = extent.low;
     trimmed.high = extent.high;
     trimmed.n_ticks = 0;
     for (size_t i = 0; i < scale->n_ticks; i++) {
         double value = scale->ticks[i].value;
-        if (value >= extent.low - slack && value <= extent.high + slack)
+        double margin = slack + fabs(value) * DBL_EPSILON * 4;
+        if (value >= extent.low - margin && value <= extent.high + margin)
             trimmed.ticks[trimmed.n_ticks++] = scale->ticks[i];
     }
+    return trimmed;
+}
+
+void sp_scale_trim(SpScale *scale, SpExtent extent)
+{
+    SpScale trimmed = with_ends(scale, extent);
     if (trimmed.n_ticks >= 2)
         *scale = trimmed;
+}
+
+/* Where all the data lies beyond the one end that is given, the other has to be made up. */
+static SpExtent limited_extent(SpScaleKind kind, SpExtent extent, SpChartRange range)
+{
+    extent.low = range.low.given ? range.low.value : extent.low;
+    extent.high = range.high.given ? range.high.value : extent.high;
+    if (extent.low < extent.high)
+        return extent;
+    double end = range.low.given ? extent.low : extent.high;
+    double span = end != 0 ? fabs(end) : 1;
+    if (range.low.given)
+        return (SpExtent){end, end + span};
+    return (SpExtent){kind == SP_SCALE_LOG ? end / 2 : end - span, end};
+}
+
+static bool ends_at_ticks(const SpScale *scale)
+{
+    double slack = (scale->high - scale->low) * SLACK;
+    return scale->n_ticks >= 2 && fabs(scale->ticks[0].value - scale->low) <= slack &&
+           fabs(scale->ticks[scale->n_ticks - 1].value - scale->high) <= slack;
+}
+
+SpScale sp_scale_within(SpScaleKind kind, SpExtent extent, SpChartRange range, double steps,
+                        bool whole)
+{
+    if (!sp_range_is_given(range))
+        return sp_scale_new(kind, extent, steps, whole);
+    extent = limited_extent(kind, extent, range);
+    SpScale chosen = {0};
+    for (int more = 0; more <= MOST_STEPS; more++) {
+        SpScale round = sp_scale_new(kind, extent, steps + more, whole);
+        SpScale scale = with_ends(&round, (SpExtent){range.low.given ? extent.low : round.low,
+                                                     range.high.given ? extent.high : round.high});
+        if (more <= steps && ends_at_ticks(&scale))
+            return scale;
+        if (chosen.n_ticks < 2)
+            chosen = scale;
+    }
+    return chosen;
+}
+
+int sp_range_side(SpChartRange range, double value)
+{
+    /* Shares that add up to 100 may pass it by a rounding error. */
+    double slack = fabs(value) * FINEST_SPAN;
+    if (range.high.given && value > range.high.value + slack)
+        return 1;
+    return range.low.given && value < range.low.value - slack ? -1 : 0;
 }
 
 bool sp_scale_holds(SpScaleKind kind, double value)
@@ -199,12 +257,17 @@ static double transformed(const SpScale *scale, double value)
     return copysign(knees <= 1 ? knees : 1 + log10(knees), value);
 }
 
-double sp_scale_at(const SpScale *scale, double value)
+double sp_scale_beyond(const SpScale *scale, double value)
 {
     double low = transformed(scale, scale->low);
     double span = transformed(scale, scale->high) - low;
-    double here = transformed(scale, fmin(fmax(value, scale->low), scale->high));
-    return scale->from + (scale->to - scale->from) * (span > 0 ? (here - low) / span : 0.5);
+    double part = span > 0 ? (transformed(scale, value) - low) / span : 0.5;
+    return scale->from + (scale->to - scale->from) * fmin(fmax(part, -FARTHEST), FARTHEST);
+}
+
+double sp_scale_at(const SpScale *scale, double value)
+{
+    return sp_scale_beyond(scale, fmin(fmax(value, scale->low), scale->high));
 }
 
 double sp_widest_tick(const SpScale *scale, double size)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "util/number.h"
+#include "stats/view/chart/chart.h"
 
 #define SP_MAX_TICKS 24
 
@@ -49,6 +49,18 @@ static inline void sp_extent_add(SpExtent *extent, double value)
  * asked. A log scale's extent must be positive. An empty extent gives no ticks. */
 SpScale sp_scale_new(SpScaleKind kind, SpExtent extent, double steps, bool whole);
 
+/* The same, but with exactly those ends that `range` gives, and with ticks there if it can be. */
+SpScale sp_scale_within(SpScaleKind kind, SpExtent extent, SpChartRange range, double steps,
+                        bool whole);
+
+/* 1 for a value above the range, -1 for one below it, and otherwise 0. */
+int sp_range_side(SpChartRange range, double value);
+
+static inline bool sp_range_is_given(SpChartRange range)
+{
+    return range.low.given || range.high.given;
+}
+
 /* Moves the ends in to `extent`, and drops the ticks outside it. */
 void sp_scale_trim(SpScale *scale, SpExtent extent);
 
@@ -57,6 +69,9 @@ bool sp_scale_holds(SpScaleKind kind, double value);
 
 /* The pixel of a value; of the nearest end, for one outside the scale. */
 double sp_scale_at(const SpScale *scale, double value);
+
+/* The same, but a value outside the scale lies outside it too. */
+double sp_scale_beyond(const SpScale *scale, double value);
 
 double sp_widest_tick(const SpScale *scale, double size);
 

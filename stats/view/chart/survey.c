@@ -16,14 +16,23 @@ static void add_value(SpExtent *extent, const SpDrawing *drawing, double value)
 
 static void add_stack(SpExtent *extent, const SpDrawing *drawing, size_t category)
 {
-    double sums[2] = {0, 0};
     for (size_t series = 0; series < drawing->n_series; series++) {
-        double value = sp_chart_value(drawing->chart, series, category);
-        if (isnan(value))
+        if (isnan(sp_chart_value(drawing->chart, series, category)))
             continue;
-        sums[value > 0] += value;
-        sp_extent_add(extent, CLAMP(sums[value > 0], -SP_CHART_LARGEST, SP_CHART_LARGEST));
+        sp_extent_add(extent, sp_stack_end(drawing, category, -1));
+        sp_extent_add(extent, sp_stack_end(drawing, category, 1));
+        return;
     }
+}
+
+static bool has_lines(const SpDrawing *drawing)
+{
+    return drawing->kind == SP_CHART_LINES || drawing->kind == SP_CHART_STEPS;
+}
+
+static bool has_dots(const SpDrawing *drawing)
+{
+    return drawing->kind == SP_CHART_CHANGES || drawing->kind == SP_CHART_SCATTER;
 }
 
 static void add_points(SpExtent *extent, const SpDrawing *drawing, size_t category)
@@ -45,7 +54,7 @@ static SpExtent value_extent(const SpDrawing *drawing)
     for (size_t category = 0; category < drawing->n_categories; category++) {
         if (drawing->kind == SP_CHART_STACKED)
             add_stack(&extent, drawing, category);
-        else
+        else if (sp_is_in_view(drawing, category) || drawing->kind != SP_CHART_LINES)
             add_points(&extent, drawing, category);
     }
     if (extent.low > extent.high)
@@ -53,7 +62,9 @@ static SpExtent value_extent(const SpDrawing *drawing)
 
     double reference = drawing->chart->reference;
     add_value(&extent, drawing, reference);
-    bool has_bars = drawing->kind != SP_CHART_LINES && drawing->kind != SP_CHART_CHANGES;
+    if (drawing->kind == SP_CHART_HEATMAP)
+        return extent;
+    bool has_bars = !has_lines(drawing) && !has_dots(drawing);
     if (has_bars || (extent.low > 0 && extent.low < MOST_EMPTY_SHARE * extent.high))
         add_value(&extent, drawing, 0);
     if (has_bars && drawing->scale_kind == SP_SCALE_LOG && !(reference > 0))
@@ -100,14 +111,16 @@ static bool is_all_zero(const SpDrawing *drawing, size_t series)
 
 static SpSwatch series_swatch(const SpDrawing *drawing)
 {
-    if (drawing->kind == SP_CHART_LINES)
+    if (has_lines(drawing))
         return sp_lines_are_dense(drawing) ? SP_SWATCH_LINE_ALONE : SP_SWATCH_LINE;
-    return drawing->kind == SP_CHART_CHANGES ? SP_SWATCH_MARK : SP_SWATCH_BAR;
+    return has_dots(drawing) ? SP_SWATCH_MARK : SP_SWATCH_BAR;
 }
 
 SpLegend sp_survey_series(const SpDrawing *drawing, bool reversed)
 {
     SpLegend legend = sp_legend_new(SP_LABEL_SIZE);
+    if (drawing->style->legend == SP_LEGEND_NONE || drawing->kind == SP_CHART_HEATMAP)
+        return legend;
     for (size_t i = 0; i < drawing->n_series; i++) {
         size_t series = reversed ? drawing->n_series - 1 - i : i;
         const char *name = sp_chart_series_name(drawing->chart, series);
