@@ -13,8 +13,23 @@ bool sp_timing_log_add(SpTimingLog *log, SpTiming entry)
     return true;
 }
 
+static void clear_rejected(void *entry)
+{
+    g_free(((SpRejectedTiming *)entry)->text);
+}
+
+void sp_timing_log_reject(SpTimingLog *log, SpRejectedTiming entry)
+{
+    if (!log->rejected) {
+        log->rejected = g_array_new(false, false, sizeof(SpRejectedTiming));
+        g_array_set_clear_func(log->rejected, clear_rejected);
+    }
+    g_array_append_val(log->rejected, entry);
+}
+
 void sp_timing_log_clear(SpTimingLog *log)
 {
+    g_clear_pointer(&log->rejected, g_array_unref);
     g_free(log->entries);
     sp_strings_clear(&log->names);
     sp_strings_clear(&log->paths);

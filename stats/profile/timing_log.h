@@ -13,6 +13,13 @@ typedef struct {
     uint32_t path; /* in `paths` */
 } SpTiming;
 
+/* An entry whose time is no number. */
+typedef struct {
+    uint64_t line;
+    uint32_t path;
+    char *text; /* "name: time", perhaps shortened */
+} SpRejectedTiming;
+
 /* Starts zeroed. */
 typedef struct {
     SpTiming *entries; /* in the order of the logs */
@@ -21,10 +28,13 @@ typedef struct {
     SpCost total;
     SpStrings names;
     SpStrings paths;
+    GArray *rejected; /* of SpRejectedTiming; NULL if there are none */
 } SpTimingLog;
 
 /* False, adding nothing, if the total would overflow. */
 bool sp_timing_log_add(SpTimingLog *log, SpTiming entry);
+/* Takes the entry's text. */
+void sp_timing_log_reject(SpTimingLog *log, SpRejectedTiming entry);
 void sp_timing_log_clear(SpTimingLog *log);
 
 typedef struct {

@@ -1,8 +1,8 @@
 """Flame graphs as files, and in a browser."""
 from xml.etree import ElementTree
 
-from browser import BrowserTest
-from support import CliTest, caps, dat_text, needs_program
+from browser import BrowserTest, in_each_browser
+from support import NETSWEEP, CliTest, caps, dat_text, needs_program
 
 SVG = "{http://www.w3.org/2000/svg}"
 NASTY = "</script><img src=x onerror=console.error(1)>]]>&amp;\"'"
@@ -54,7 +54,7 @@ class Files(Drawing, CliTest):
                   preexec_fn=caps(600, 20))
         text = (self.dir / "flame.svg").read_text()
         self.assertLess(len(text), 3_000_000)
-        self.assertIn("99600 beyond a depth of 400", text)
+        self.assertIn("90000 beyond a depth of 10000", text)
         self.assertIn(f"all: {sum(stacks.values())} samples", text)
 
     @needs_program("rsvg-convert")
@@ -67,6 +67,7 @@ class Files(Drawing, CliTest):
                       self.refusal("-f", self.write("in", "a 1\n"), "--flame", "flame.gif"))
 
 
+@in_each_browser
 class StandaloneViewer(Drawing, BrowserTest):
     name = "flame.svg"
 
@@ -99,10 +100,49 @@ class StandaloneViewer(Drawing, BrowserTest):
     def test_search_counts_recursion_once(self):
         self.show()
         for query, found in {"fib": "2 frames, 40.00% of the total", "f(": "No match",
-                             "^(LEX|mem)": "2 frames, 45.00% of the total"}.items():
+                             "^(LEX|mem)": "1 frame, 25.00% of the total",
+                             "(?i)^(LEX|mem)": "2 frames, 45.00% of the total"}.items():
             self.browser.fill("input", query)
             self.assertEqual(self.browser.texts("output"), [found])
         self.assertCountEqual(self.browser.texts(".match"), ["lex", "memcpy"])
+
+    def test_search_finds_what_focus_keeps(self):
+        profile = sorted((NETSWEEP / "runs" / "tcp:64:r1").glob("profile.client*"))[0]
+
+        def cost(*flags):
+            return sum(int(row["self"]) for row in self.rows("-f", profile, *flags))
+
+        self.call("-f", profile, "--flame", self.name)
+        self.browser.open(self.dir / self.name)
+        for pattern in "socket", "^tcp_.*msg$", "(?i)SOCKET":
+            self.browser.fill("input", pattern)
+            share = 100 * cost("--focus", pattern) / cost()
+            self.assertIn(f" {share:.2f}% of", self.browser.texts("output")[0], pattern)
+
+    def test_a_long_name_is_whole_and_in_view_on_a_tall_graph(self):
+        name = "ns::Template<" + "Argument_" * 90 + ">::end"
+        self.show({";".join(["f"] * 80 + [name] + ["g"] * 80): 1})
+        self.browser.hover(".flame-frame", name)
+        self.assertEqual(self.details()[0], name)
+        self.assertTrue(self.browser.in_view(".flame-details span"))
+        self.assertTrue(self.browser.value(
+            "const b = all('.flame-details b')[0]; b.scrollWidth <= b.clientWidth"))
+
+    def test_zooming_reaches_the_bottom_of_a_deep_stack(self):
+        self.show({";".join(f"f{depth}" for depth in range(1000)): 1})
+        for name in "f399", "f799":
+            self.assertNotIn("f999", self.browser.texts(".flame-frame"))
+            self.browser.click(".flame-frame", name)
+            self.assertTrue(self.browser.in_view(".current"))
+        self.assertIn("f999", self.browser.texts(".flame-frame"))
+
+    def test_a_change_gives_self_costs_too(self):
+        self.write("old/profile.cpu.dat", dat_text({"main": 10, "main;f": 30}))
+        self.write("new/profile.cpu.dat", dat_text({"main": 5, "main;f": 55}))
+        self.call("compare", "old", "new", "--flame", self.name)
+        self.browser.open(self.dir / self.name)
+        self.browser.hover(".flame-frame", "main")
+        self.assertEqual(self.details()[1], "40 → 60 samples · +50.00% · self 10 → 5 · -50.00%")
 
     def test_the_legend_picks_out_a_category(self):
         self.show()
@@ -127,5 +167,6 @@ class StandaloneViewer(Drawing, BrowserTest):
         self.assertEqual(self.browser.texts("img"), [])
 
 
+@in_each_browser
 class PageViewer(StandaloneViewer):
     name = "flame.html"

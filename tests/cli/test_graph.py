@@ -4,7 +4,7 @@ import struct
 from collections import defaultdict
 from statistics import mean
 
-from browser import BrowserTest
+from browser import BrowserTest, in_each_browser
 from charts import Chart
 from support import DATA, NETSWEEP, CliTest, dat_text, needs_program, parse_csv
 
@@ -181,6 +181,7 @@ class Flags(Sweeps, CliTest):
         self.assertEqual(list(self.dir.iterdir()), [])
 
 
+@in_each_browser
 class RealFonts(Sweeps, BrowserTest):
     FAULTS = """
         const page = document.documentElement.getBoundingClientRect();

@@ -2,7 +2,7 @@
 import re
 from html.parser import HTMLParser
 
-from browser import BrowserTest
+from browser import BrowserTest, in_each_browser
 from support import (CORPUS, DATA, EXAMPLES, NETSWEEP, CliTest, by, caps, dat_text, needs_corpus,
                      parse_csv)
 
@@ -290,6 +290,7 @@ class Size(Reporting, CliTest):
         self.assertGreaterEqual(len(re.findall("<div data-flame=", text)), 1000)
 
 
+@in_each_browser
 class InBrowser(Reporting, BrowserTest):
     def show(self, *arguments, **options):
         self.report(*arguments)
@@ -401,7 +402,7 @@ class InBrowser(Reporting, BrowserTest):
         self.assertEqual(self.browser.value("location.hash"), "#causes/copy")
         self.browser.hover("#causes .flame-frame", "memcpy")
         self.assertEqual(self.browser.texts("#causes .flame-details span"),
-                         ["20 → 70 samples · +250.00%"])
+                         ["20 → 70 samples · +250.00% · self 20 → 70 · +250.00%"])
 
     def test_markup_stays_text_wherever_it_comes_from(self):
         job = NASTY.replace("/", "") + "\"'&amp"
@@ -421,6 +422,8 @@ class InBrowser(Reporting, BrowserTest):
         self.assertNotIn("img", Page(self.dir / "out.html").tags)
 
     def test_a_narrow_dark_screen(self):
+        if self.driver is not BrowserTest.driver:
+            self.skipTest("only Chromium can be told to be dark")
         self.show("-j", CACHE_SWEEP / "jobs.yaml", "--baseline", "size=32kB",
                   width=360, scheme="dark")
         self.assertEqual(self.browser.value("document.documentElement.scrollWidth"), 360)

@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from decimal import Decimal
 
-from browser import BrowserTest
+from browser import BrowserTest, in_each_browser
 from support import CORPUS, EXAMPLES, CliTest, by, needs_corpus
 
 LOG = EXAMPLES / "profilers" / "compile.log"
@@ -110,6 +110,7 @@ class Tables(CliTest):
             self.assertIn(message, self.refusal("timings", *arguments))
 
 
+@in_each_browser
 class Page(BrowserTest):
     def open(self, *arguments, **options):
         self.call("timings", *arguments, "-o", "page.html", **options)
@@ -133,3 +134,9 @@ class Page(BrowserTest):
         name = "<i>a</i> & </svg>"
         self.assertIn(name, self.open("-", stdin=f"{name}: 0ms\n")[1])
         self.assertEqual(self.browser.texts("i"), [])
+
+    def test_every_rejected_entry_is_counted_and_listed(self):
+        self.open("-", stdin="good: 1ms\n" + "".join(f"bad{i}: 1.2.3ms\n" for i in range(60)))
+        self.assertIn("not numbers: 60", self.browser.texts("p.warn")[0])
+        self.assertEqual(self.browser.texts("#rejected td:last-child"),
+                         [f"bad{i}: 1.2.3ms" for i in range(60)])

@@ -244,7 +244,8 @@ char *sp_picture_fault(const SpPicture *picture)
             return g_strdup_printf("%s '%s' is cut off", shape->role, shape->text);
         for (guint j = 0; *shape->text && j < picture->shapes->len; j++) {
             const SpShapeSeen *other = picture->shapes->pdata[j];
-            bool is_solid = *other->text || g_str_equal(other->role, "bar");
+            bool is_solid = *other->text ||
+                            (g_str_equal(other->role, "bar") && !g_str_equal(shape->role, "part"));
             if (i != j && is_solid && overlap(shape, other))
                 return g_strdup_printf("%s '%s' overlaps %s '%s'", shape->role, shape->text,
                                        other->role, other->text);

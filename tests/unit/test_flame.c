@@ -107,10 +107,10 @@ START_TEST(a_very_deep_stack_is_cut_and_says_so)
         node = sp_call_tree_append(&profile->tree, node, 0);
     sp_costs_add(&profile->tree.self, node, 0, 9);
     g_autoptr(SpFlame) flame = flame_of(&(SpFlameOptions){.tree.profile = profile});
-    ck_assert_uint_eq(flame->frames->len, 401);
-    ck_assert_uint_eq(sp_flame_frame(flame, 400)->total.magnitude, 9);
+    ck_assert_uint_eq(flame->frames->len, 10001);
+    ck_assert_uint_eq(sp_flame_frame(flame, 10000)->total.magnitude, 9);
     g_autofree char *omissions = sp_flame_omissions(flame, SIZE_MAX);
-    assert_contains(omissions, "99600 beyond a depth of 400");
+    assert_contains(omissions, "90000 beyond a depth of 10000");
 }
 END_TEST
 

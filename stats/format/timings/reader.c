@@ -34,6 +34,10 @@ static bool read_line(SpInput *input, SpSpan line, SpTimingLog *log, uint32_t pa
                              sp_input_line_number(input),
                              "'%.*s' is not a time such as 1234.5ms, so this '%.*s' is left out",
                              SP_SPAN_EXCERPT(match.value), SP_SPAN_EXCERPT(match.name));
+                char *text = g_strdup_printf("%.*s: %.*s", SP_SPAN_EXCERPT(match.name),
+                                             SP_SPAN_EXCERPT(match.value));
+                sp_timing_log_reject(log,
+                                     (SpRejectedTiming){sp_input_line_number(input), path, text});
                 continue;
             }
             SpSpan name = match.name.length ? match.name : sp_span_of(SP_UNKNOWN_SYMBOL);

@@ -1,12 +1,14 @@
 // The flame graph viewer, for pages and for standalone SVG files.
+/* global element, withThousands */
 "use strict";
 
 /**
  * What flame_data.c writes. Each number in a graph, outside `frames`, is an index into `texts`.
  * A shade reads "#fill #ink label". Frames come depth first with spaces between, and each reads
- * "depth,name,shade,total,self[,base total[,width]]". Costs stay text, to keep all 64 bits.
- * @typedef {{summary: number, unit: number, omissions: number, shades: number[], frames: string}}
- *     StoredFlame
+ * "depth,name,shade,total,self[,base total,base self[,width]]".
+ * Costs stay text, to keep all 64 bits.
+ * @typedef {{scope: number, summary: number, unit: number, omissions: number, shades: number[],
+ *     frames: string}} StoredFlame
  * @typedef {{flames: StoredFlame[], texts: string[]}} FlameData
  * @typedef {{fill: string, ink: string, label: string}} Shade
  *
@@ -17,6 +19,7 @@
  * @property {string} total
  * @property {string} self
  * @property {string} base "" unless two profiles are compared
+ * @property {string} baseSelf
  * @property {number} start in the unit of `width`
  * @property {number} width
  * @property {Frame | null} caller
@@ -26,21 +29,8 @@
 const FRAME_ROW_PIXELS = 20;
 const NARROWEST_FRAME_PIXELS = 0.75;
 const NARROWEST_LABEL_PIXELS = 26;
-
-/**
- * An HTML element, even in an SVG document. Strings among `children` stay text.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string>} attributes
- * @param {...(Node | string)} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-function element(tag, attributes = {}, ...children) {
-  const made = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return /** @type {HTMLElementTagNameMap[Tag]} */ (made);
-}
+const MOST_ROWS_BELOW = 400; // the frame that is zoomed to
+const MOST_CALLERS_DRAWN = 30;
 
 /** @returns {FlameData} */
 function readFlameData() {
@@ -57,7 +47,8 @@ function parseFrames(stored, texts, shades) {
   /** @type {Frame[]} */
   const stack = [];
   return stored.split(" ").map((record) => {
-    const [depth, name, shade, total, self, base = "", width = total] = record.split(",");
+    const [depth, name, shade, total, self, base = "", baseSelf = "", width = total] =
+      record.split(",");
     const caller = stack[Number(depth) - 1] ?? null;
     const before = caller?.callees[caller.callees.length - 1];
     /** @type {Frame} */
@@ -68,6 +59,7 @@ function parseFrames(stored, texts, shades) {
       total,
       self,
       base,
+      baseSelf,
       start: before ? before.start + before.width : caller?.start ?? 0,
       width: Number(width),
       caller,
@@ -79,11 +71,6 @@ function parseFrames(stored, texts, shades) {
   });
 }
 
-/** @param {string} number */
-function withThousands(number) {
-  return number.replace(/\d+/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
-}
-
 /**
  * @param {number} part
  * @param {number} whole
@@ -92,12 +79,33 @@ function percentOf(part, whole) {
   return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
 }
 
-/** @param {Frame} frame */
-function describeChange(frame) {
-  const [base, total] = [Number(frame.base), Number(frame.total)];
-  if (base === total) return "unchanged";
+/**
+ * @param {string} before
+ * @param {string} after
+ */
+function describeChange(before, after) {
+  const [base, cost] = [Number(before), Number(after)];
+  if (base === cost) return "unchanged";
   if (base === 0) return "new";
-  return (total > base ? "+" : "") + percentOf(total - base, Math.abs(base));
+  return (cost > base ? "+" : "") + percentOf(cost - base, Math.abs(base));
+}
+
+/**
+ * The frames that `--focus PATTERN` goes by: a regular expression, in which case matters. If that
+ * finds nothing, a name such as `f(int*)` is looked for as it is typed.
+ * @param {Frame[]} frames
+ * @param {string} pattern
+ */
+function matchingFrames(frames, pattern) {
+  const [, anyCase, source] = /^(\(\?i\))?(.*)$/s.exec(pattern) ?? [];
+  try {
+    const regex = new RegExp(source, anyCase ? "i" : "");
+    const found = frames.filter((frame) => regex.test(frame.name));
+    if (found.length) return found;
+  } catch {
+    // It is half typed, or a name like operator[].
+  }
+  return frames.filter((frame) => frame.name.includes(pattern));
 }
 
 /** Draws one graph into `host`, and answers the mouse and the keyboard. */
@@ -125,13 +133,15 @@ class FlameViewer {
     /** @type {Map<EventTarget | null, Frame>} */
     this.drawn = new Map();
     this.drawnWidth = 0;
+    this.skippedRows = 0;
 
-    const hint = "Search: a name or a regex";
+    const hint = "Search: a regex, as for --focus";
     this.search = element("input", { type: "search", placeholder: hint, "aria-label": hint });
     this.reset = element("button", {}, "Reset zoom");
     this.found = element("output", { class: "dim" });
     this.legend = this.makeLegend(shades);
     this.details = element("div", { class: "flame-details", "aria-live": "polite" });
+    this.depthNote = element("p", { class: "dim" });
     this.canvas = element("div", {
       class: "flame-frames",
       tabindex: "0",
@@ -140,11 +150,13 @@ class FlameViewer {
     });
     host.classList.add("flame");
     host.append(
+      element("p", { class: "flame-scope" }, texts[stored.scope]),
       element("p", { class: "dim" }, `${texts[stored.summary]} ${this.omissions}`),
       element("div", { class: "toolbar" }, this.search, this.reset, this.found),
       this.legend,
-      this.details,
-      this.canvas
+      this.canvas,
+      this.depthNote,
+      this.details
     );
     this.listen();
     this.zoom(this.whole);
@@ -176,7 +188,9 @@ class FlameViewer {
     });
     this.canvas.addEventListener("click", ({ target }) => {
       const frame = this.drawn.get(target);
-      if (frame) this.zoom(frame);
+      if (!frame) return;
+      this.zoom(frame);
+      this.canvas.querySelector(".current")?.scrollIntoView({ block: "nearest" });
     });
     this.canvas.addEventListener("mouseover", ({ target }) =>
       this.describe(this.drawn.get(target) ?? this.current)
@@ -234,18 +248,9 @@ class FlameViewer {
     this.describe(frame);
   }
 
-  /** @param {string} pattern A name such as `f(int*)` is found as it is typed, too. */
+  /** @param {string} pattern */
   find(pattern) {
-    /** @type {RegExp | null} */
-    let regex = null;
-    try {
-      regex = new RegExp(pattern, "i");
-    } catch {
-      // Half-typed, or a name like operator[]: the plain text is still looked for.
-    }
-    const isMatch = (/** @type {Frame} */ frame) =>
-      frame.depth > 0 && (frame.name.includes(pattern) || !!regex?.test(frame.name));
-    this.matches = new Set(pattern ? this.frames.filter(isMatch) : []);
+    this.matches = new Set(pattern ? matchingFrames(this.frames.slice(1), pattern) : []);
     this.found.textContent = pattern ? this.describeMatches() : "";
     this.draw();
   }
@@ -279,9 +284,15 @@ class FlameViewer {
   describe(frame) {
     const total = `${withThousands(frame.total)} ${this.unit}`;
     const share = percentOf(Number(frame.total), Number(this.whole.total));
+    const self = withThousands(frame.self);
     const parts = frame.base
-      ? [`${withThousands(frame.base)} → ${total}`, describeChange(frame)]
-      : [total, `${share} of all`, `self ${withThousands(frame.self)}`, frame.shade.label];
+      ? [
+          `${withThousands(frame.base)} → ${total}`,
+          describeChange(frame.base, frame.total),
+          `self ${withThousands(frame.baseSelf)} → ${self}`,
+          describeChange(frame.baseSelf, frame.self),
+        ]
+      : [total, `${share} of all`, `self ${self}`, frame.shade.label];
     this.details.replaceChildren(
       element("b", {}, frame.name),
       element("span", { class: "dim" }, parts.filter(Boolean).join(" · "))
@@ -295,11 +306,11 @@ class FlameViewer {
    */
   drawFrame(frame, left, width) {
     const label = width * this.drawnWidth >= NARROWEST_LABEL_PIXELS ? frame.name : "";
-    const box = element("div", { class: "flame-frame", title: frame.name }, label);
+    const box = element("div", { class: "flame-frame" }, label);
     Object.assign(box.style, {
       left: `${100 * left}%`,
       width: `${100 * width}%`,
-      top: `${frame.depth * FRAME_ROW_PIXELS}px`,
+      top: `${Math.max(frame.depth - this.skippedRows, 0) * FRAME_ROW_PIXELS}px`,
       background: frame.shade.fill,
       color: frame.shade.ink,
     });
@@ -316,14 +327,22 @@ class FlameViewer {
     const boxes = document.createDocumentFragment();
     this.drawn.clear();
     this.drawnWidth = this.canvas.clientWidth;
-    for (let frame = zoomed.caller; frame; frame = frame.caller)
-      boxes.append(this.drawFrame(frame, 0, 1));
+    this.skippedRows = Math.max(zoomed.depth - MOST_CALLERS_DRAWN, 0);
+    for (let frame = zoomed.caller; frame; frame = frame.caller) {
+      if (frame.depth === 0 || frame.depth > this.skippedRows)
+        boxes.append(this.drawFrame(frame, 0, 1));
+    }
     boxes.append(this.drawFrame(zoomed, 0, 1));
 
     // Breadth first, so that each row is in order for the arrow keys.
     const narrowest = (zoomed.width * NARROWEST_FRAME_PIXELS) / this.drawnWidth;
     const queue = [zoomed];
+    let goesDeeper = false;
     for (const caller of queue) {
+      if (caller.depth - zoomed.depth >= MOST_ROWS_BELOW) {
+        goesDeeper = goesDeeper || caller.callees.length > 0;
+        continue;
+      }
       for (const frame of caller.callees.filter((callee) => callee.width >= narrowest)) {
         const left = (frame.start - zoomed.start) / zoomed.width;
         boxes.append(this.drawFrame(frame, left, frame.width / zoomed.width));
@@ -331,7 +350,11 @@ class FlameViewer {
       }
     }
     this.canvas.replaceChildren(boxes);
-    this.canvas.style.height = `${(queue[queue.length - 1].depth + 1) * FRAME_ROW_PIXELS}px`;
+    const rows = queue[queue.length - 1].depth - this.skippedRows + 1;
+    this.canvas.style.height = `${rows * FRAME_ROW_PIXELS}px`;
+    this.depthNote.textContent =
+      (this.skippedRows ? `The ${this.skippedRows} outermost callers are not drawn. ` : "") +
+      (goesDeeper ? "The stack goes deeper: zoom to a frame near the bottom to follow it." : "");
     this.reset.disabled = zoomed === this.whole;
   }
 }
@@ -349,10 +372,7 @@ function replaceFlamePicture(picture) {
   picture.replaceWith(holder);
   svg.removeAttribute("viewBox");
   svg.setAttribute("width", "100%");
-  svg.style.background = "var(--page)";
-  new ResizeObserver(() =>
-    requestAnimationFrame(() => svg.setAttribute("height", String(body.offsetHeight)))
-  ).observe(body);
+  svg.setAttribute("height", "100%");
 
   const { flames, texts } = readFlameData();
   return new FlameViewer(host, flames[0], texts);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "stats/view/flame/flame_shades.h"
-#include "util/text.h"
 
 #define MEAN_DECIMALS 3
 
@@ -119,6 +118,13 @@ typedef struct {
     SpNodeId node;
 } Candidate;
 
+/* Deep frames count for less, so that one long recursion can't crowd out all else. */
+static Candidate candidate_of(const Joined *joined, SpNodeId node, uint32_t depth)
+{
+    double weight = depth > SP_FLAME_DRAWN_DEPTH ? (double)SP_FLAME_DRAWN_DEPTH / depth : 1;
+    return (Candidate){joined->widths[node] * weight, node};
+}
+
 /* A caller is at least as wide as its callee and has a lower number, so it sorts first. */
 static int compare_candidates(const void *left, const void *right)
 {
@@ -146,7 +152,7 @@ static void rank_nodes(Joined *joined, SpFlame *flame)
         if (depths[node] > SP_FLAME_MAX_DEPTH)
             flame->n_too_deep++;
         else
-            candidates[count++] = (Candidate){joined->widths[node], node};
+            candidates[count++] = candidate_of(joined, node, depths[node]);
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
@@ -173,9 +179,7 @@ static int compare_labels(const void *left, const void *right, void *data)
 static void add_frame(SpFlame *flame, const Joined *joined, SpNodeId node, uint32_t depth)
 {
     const SpCallTree *tree = &joined->tree;
-    g_autofree char *name =
-        sp_text_shorten(depth ? sp_strings_text(&joined->labels, tree->nodes[node].symbol) : "all",
-                        SP_FLAME_MAX_NAME);
+    const char *name = depth ? sp_strings_text(&joined->labels, tree->nodes[node].symbol) : "all";
     SpFlameFrame frame = {
         .depth = depth,
         .name = sp_strings_add(&flame->names, sp_span_of(name)),
@@ -185,8 +189,10 @@ static void add_frame(SpFlame *flame, const Joined *joined, SpNodeId node, uint3
         .total = rounded(joined, NEW, joined->totals[NEW][node]),
         .self = rounded(joined, NEW, sp_costs_get(&tree->self, node, NEW)),
     };
-    if (joined->n_sides == N_SIDES)
+    if (joined->n_sides == N_SIDES) {
         frame.base_total = rounded(joined, BASE, joined->totals[BASE][node]);
+        frame.base_self = rounded(joined, BASE, sp_costs_get(&tree->self, node, BASE));
+    }
     g_array_append_val(flame->frames, frame);
 }
 
@@ -221,7 +227,8 @@ static char *summarize(const SpFlame *flame, const Joined *joined)
         g_string_append(text, ", as a mean over runs");
     g_string_append(text, ". Callers are above their callees.");
     if (joined->n_sides == N_SIDES)
-        g_string_append(text, " Width covers both the old cost and the new.");
+        g_string_append(text,
+                        " Width covers the old cost and the new; colour is the change in total.");
     return g_string_free(text, false);
 }
 
@@ -257,6 +264,10 @@ SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error)
 
     SpFlame *flame = g_atomic_rc_box_new0(SpFlame);
     flame->title = g_strdup(options->title ? options->title : "Flame graph");
+    bool is_narrowed = options->read_with && *options->read_with;
+    flame->scope = is_narrowed ? g_strdup_printf("Read with %s; shares are of what that leaves.",
+                                                 options->read_with)
+                               : g_strdup("");
     flame->unit = g_strdup(compares_shares(&joined) ? "%" : metric_of(options->tree)->unit);
     flame->frames = g_array_new(false, false, sizeof(SpFlameFrame));
     flame->shades = g_array_new(false, false, sizeof(SpFlameShade));
@@ -279,6 +290,7 @@ static void clear_flame(void *data)
 {
     SpFlame *flame = data;
     g_free(flame->title);
+    g_free(flame->scope);
     g_free(flame->summary);
     g_free(flame->unit);
     g_array_unref(flame->frames);

@@ -11,8 +11,8 @@
 #include "stats/view/palette.h"
 
 #define SP_FLAME_DEFAULT_FRAMES 50000
-#define SP_FLAME_MAX_DEPTH 400
-#define SP_FLAME_MAX_NAME 300
+#define SP_FLAME_MAX_DEPTH 10000
+#define SP_FLAME_DRAWN_DEPTH 400 /* at once; zooming in reaches the rest */
 
 typedef struct {
     const SpProfile *profile;
@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
+    const char *read_with; /* the flags that chose a part of the run, such as "--roi f"; or NULL */
     SpFlameTree tree;
     size_t max_frames; /* only the widest are kept; 0 for the default */
 
@@ -42,7 +43,8 @@ typedef struct {
     double width;   /* the total, unless there are two trees or negative costs */
     SpValue total;
     SpValue self;
-    SpValue base_total; /* absent without a base */
+    SpValue base_total; /* this and the next are absent without a base */
+    SpValue base_self;
 } SpFlameFrame;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
 /* Reference counted. It borrows nothing, so it outlives its profiles. */
 typedef struct {
     char *title;
+    char *scope;   /* which part of the run it shows; "" for all of it */
     char *summary; /* the total, and what width and colour mean */
     char *unit;
     GArray *frames; /* of SpFlameFrame, depth first, with siblings in order of name */

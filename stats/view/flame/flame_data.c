@@ -28,6 +28,7 @@ static void append_frame(GString *json, const SpFlameFrame *frame, uint32_t name
     append_number(json, frame->total, ',');
     append_number(json, frame->self, ',');
     append_number(json, frame->base_total, ',');
+    append_number(json, frame->base_self, ',');
     if (fabs(frame->width - sp_value_to_double(frame->total)) > frame->width * WIDTH_TOLERANCE)
         g_string_append_printf(json, "%.7g", frame->width);
     while (json->str[json->len - 1] == ',')
@@ -37,9 +38,10 @@ static void append_frame(GString *json, const SpFlameFrame *frame, uint32_t name
 static void append_flame(GString *json, const SpFlame *flame, SpStrings *names, size_t most)
 {
     g_autofree char *omissions = sp_flame_omissions(flame, most);
-    g_string_append_printf(json, "{\"summary\":%u,\"unit\":%u,\"omissions\":%u,\"shades\":[",
-                           shared_name(names, flame->summary), shared_name(names, flame->unit),
-                           shared_name(names, omissions));
+    g_string_append_printf(json,
+                           "{\"scope\":%u,\"summary\":%u,\"unit\":%u,\"omissions\":%u,\"shades\":[",
+                           shared_name(names, flame->scope), shared_name(names, flame->summary),
+                           shared_name(names, flame->unit), shared_name(names, omissions));
     for (guint i = 0; i < flame->shades->len; i++) {
         const SpFlameShade *shade = sp_flame_shade(flame, i);
         g_autofree char *text =

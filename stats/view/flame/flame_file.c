@@ -25,6 +25,7 @@
 /* Of a monospaced character, as a part of the font's size. */
 #define CHARACTER_WIDTH 0.61
 
+#define MUTED 0x555555
 #define PNG_ZOOM 2
 #define FEWEST_CHARACTERS 3
 #define LONGEST_LEGEND_LABEL 40
@@ -108,6 +109,10 @@ static void add_tooltip(Picture *picture, const SpFlameFrame *frame)
         g_string_append_printf(text, "from %s to ", sp_value_format(number, frame->base_total));
     g_string_append_printf(text, "%s %s", sp_value_format(number, frame->total), flame->unit);
 
+    if (!sp_value_is_absent(frame->base_self)) {
+        g_string_append_printf(text, "; self from %s", sp_value_format(number, frame->base_self));
+        g_string_append_printf(text, " to %s", sp_value_format(number, frame->self));
+    }
     double whole = sp_value_to_double(sp_flame_frame(flame, 0)->total);
     if (sp_value_is_absent(frame->base_total) && whole != 0)
         g_string_append_printf(text, " (%.2f%%)", 100 * sp_value_to_double(frame->total) / whole);
@@ -120,10 +125,15 @@ static void add_frames(Picture *picture)
 {
     const SpFlame *flame = picture->flame;
     double whole = sp_flame_frame(flame, 0)->width;
-    double next_x[SP_FLAME_MAX_DEPTH + 2] = {MARGIN}; /* by depth */
+    double next_x[SP_FLAME_DRAWN_DEPTH + 2] = {MARGIN}; /* by depth */
     double top = picture->y;
+    bool is_cut = false;
     for (guint i = 0; i < flame->frames->len; i++) {
         const SpFlameFrame *frame = sp_flame_frame(flame, i);
+        if (frame->depth > SP_FLAME_DRAWN_DEPTH) {
+            is_cut = true;
+            continue;
+        }
         double width = whole > 0 ? INNER_WIDTH * frame->width / whole : INNER_WIDTH;
         double x = next_x[frame->depth + 1] = next_x[frame->depth];
         next_x[frame->depth] += width;
@@ -141,6 +151,8 @@ static void add_frames(Picture *picture)
         g_string_append(picture->svg, "</g>\n");
         picture->y = fmax(picture->y, y + ROW_HEIGHT);
     }
+    if (is_cut)
+        add_line(picture, "Deeper frames show on zooming in, in a browser.", FONT_SIZE, MUTED);
 }
 
 static void add_element(GString *svg, const char *name, const char *attributes, const char *text)
@@ -156,19 +168,21 @@ static void add_viewer(GString *svg, SpFlame *flame)
     add_element(svg, "script", " id=\"flame-data\" type=\"application/json\"", json->str);
     add_element(svg, "style", "", sp_embedded_text(SP_ASSETS "theme.css"));
     add_element(svg, "style", "", sp_embedded_text(SP_ASSETS "flame.css"));
+    add_element(svg, "script", "", sp_embedded_text(SP_ASSETS "dom.js"));
     add_element(svg, "script", "", sp_embedded_text(SP_ASSETS "flame.js"));
 }
 
 static GString *draw(SpFlame *flame, bool with_viewer)
 {
-    const SpColour muted = 0x555555;
     g_autoptr(GString) body = g_string_new(NULL);
     Picture picture = {flame, body, MARGIN};
     add_line(&picture, flame->title, TITLE_SIZE, 0);
-    add_line(&picture, flame->summary, FONT_SIZE, muted);
+    if (*flame->scope)
+        add_line(&picture, flame->scope, FONT_SIZE, 0);
+    add_line(&picture, flame->summary, FONT_SIZE, MUTED);
     g_autofree char *omissions = sp_flame_omissions(flame, SIZE_MAX);
     if (*omissions)
-        add_line(&picture, omissions, FONT_SIZE, muted);
+        add_line(&picture, omissions, FONT_SIZE, MUTED);
     add_legend(&picture);
     add_frames(&picture);
 

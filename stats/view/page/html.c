@@ -259,9 +259,10 @@ static void append_body(GString *html, const SpPage *page)
 
 bool sp_page_save(const SpPage *page, const char *path, GError **error)
 {
-    g_autofree char *script = g_strconcat(
-        sp_embedded_text(SP_ASSETS "flame.js"), sp_embedded_text(SP_ASSETS "table.js"),
-        sp_embedded_text(SP_ASSETS "panels.js"), sp_embedded_text(SP_ASSETS "page.js"), NULL);
+    g_autofree char *script =
+        g_strconcat(sp_embedded_text(SP_ASSETS "dom.js"), sp_embedded_text(SP_ASSETS "flame.js"),
+                    sp_embedded_text(SP_ASSETS "table.js"), sp_embedded_text(SP_ASSETS "panels.js"),
+                    sp_embedded_text(SP_ASSETS "page.js"), NULL);
     g_autoptr(GString) html = g_string_new(NULL);
     append_head(html, page, script);
     append_body(html, page);

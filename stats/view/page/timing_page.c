@@ -11,6 +11,7 @@
 /* More points than these make a line no smoother, and more rows make a page slow. */
 #define MOST_POINTS 400
 #define MOST_TABLE_ROWS 2000
+#define MOST_REJECTED_ROWS 50000
 
 typedef struct {
     SpPage *page;
@@ -177,6 +178,40 @@ static void add_table(SpPage *page, SpTable *owned)
     sp_page_add_table(page, table);
 }
 
+/* Rejected entries are warnings too, and there may be any number, so they have a table. */
+static void add_warnings(SpPage *page, const SpTimingLog *log, const SpNotes *warnings)
+{
+    guint count = log->rejected ? log->rejected->len : 0;
+    if (count)
+        sp_page_add_text(page, SP_TONE_WARN,
+                         "Entries left out, as their times are not numbers: %u. They are listed "
+                         "under Rejected.",
+                         count);
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (warnings->items[i].level != SP_NOTE_WARNING || !count)
+            sp_page_add_text(page, SP_TONE_WARN, "%s", warnings->items[i].text);
+    }
+}
+
+static void add_rejected(SpPage *page, const SpTimingLog *log)
+{
+    g_autoptr(SpTable) table = sp_table_new();
+    sp_table_add_column(table, "file", SP_COLUMN_TEXT);
+    sp_table_add_column(table, "line", SP_COLUMN_NUMBER);
+    sp_table_add_column(table, "entry", SP_COLUMN_TEXT);
+    for (guint i = 0; i < MIN(log->rejected->len, MOST_REJECTED_ROWS); i++) {
+        const SpRejectedTiming *entry = &g_array_index(log->rejected, SpRejectedTiming, i);
+        sp_table_add_text(table, sp_strings_text(&log->paths, entry->path));
+        sp_table_add_value(table, sp_value_integer((int64_t)entry->line));
+        sp_table_add_text(table, entry->text);
+    }
+    if (log->rejected->len > MOST_REJECTED_ROWS)
+        table->footer =
+            g_strdup_printf("The first %d of %u.", MOST_REJECTED_ROWS, log->rejected->len);
+    sp_page_add_section(page, "Rejected");
+    sp_page_add_table(page, table);
+}
+
 bool sp_save_timing_page(const SpTimingSummary *summary, size_t most_bars, const SpNotes *warnings,
                          const char *path, GError **error)
 {
@@ -192,8 +227,7 @@ bool sp_save_timing_page(const SpTimingSummary *summary, size_t most_bars, const
             : g_strdup_printf("%s and %u more", sp_strings_text(paths, 0), paths->count - 1);
     g_autoptr(SpPage) page = sp_page_new("Timings", subtitle);
     add_facts(page, summary);
-    for (size_t i = 0; i < warnings->count; i++)
-        sp_page_add_text(page, SP_TONE_WARN, "%s", warnings->items[i].text);
+    add_warnings(page, summary->log, warnings);
 
     Dashboard dashboard = {page, summary, most_bars};
     add_slowest(&dashboard);
@@ -203,5 +237,7 @@ bool sp_save_timing_page(const SpTimingSummary *summary, size_t most_bars, const
     sp_page_add_section(page, "Tables");
     add_table(page, sp_timing_names_table(summary, MOST_TABLE_ROWS));
     add_table(page, sp_timing_entries_table(summary, MOST_TABLE_ROWS));
+    if (summary->log->rejected)
+        add_rejected(page, summary->log);
     return sp_page_save(page, path, error);
 }
