@@ -22,6 +22,7 @@ PREFERENCES = {
     "fission.autostart": False,
     "ui.useOverlayScrollbars": 1,
 }
+MASK = 0x5a  # a client must mask what it sends
 KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "ArrowLeft": "\ue012",
         "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 
@@ -54,7 +55,8 @@ class WebSocket:
 
     def send(self, text):
         data = text.encode().ljust(126)  # so that one form of the length will do
-        self.stream.write(struct.pack("!BBHI", 0x81, 0x80 | 126, len(data), 0) + data)
+        self.stream.write(struct.pack("!BBH4B", 0x81, 0x80 | 126, len(data), *[MASK] * 4))
+        self.stream.write(bytes(byte ^ MASK for byte in data))
         self.stream.flush()
 
     def receive(self):

@@ -167,6 +167,5 @@ class StandaloneViewer(Drawing, BrowserTest):
         self.assertEqual(self.browser.texts("img"), [])
 
 
-@in_each_browser
 class PageViewer(StandaloneViewer):
     name = "flame.html"
