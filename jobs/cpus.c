@@ -45,3 +45,12 @@ GArray *sp_parse_cpu_list(const char *text, GError **error)
     } while (rest.length);
     return g_steal_pointer(&numbers);
 }
+
+bool sp_cpu_list_has(const GArray *numbers, uint64_t number)
+{
+    for (guint i = 0; i < numbers->len; i++) {
+        if (g_array_index(numbers, uint64_t, i) == number)
+            return true;
+    }
+    return false;
+}

@@ -11,3 +11,5 @@ uint64_t sp_cpu_number(const char *system, const char *cpu);
 
 /* "0,2-3" as an array of uint64_t. */
 GArray *sp_parse_cpu_list(const char *text, GError **error);
+
+bool sp_cpu_list_has(const GArray *numbers, uint64_t number);

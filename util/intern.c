@@ -2,8 +2,9 @@
 
 #include "util/hash.h"
 
-#define FIRST_CAPACITY 256
-#define CHUNK_SIZE 8192
+#define FIRST_CAPACITY 16
+#define MAX_CHUNK_SIZE 8192
+#define USUAL_STRING_SIZE 16
 #define SLOTS_PER_ITEM 4
 
 static inline uint32_t *probe(const SpStrings *strings, SpSpan text, uint32_t hash)
@@ -34,7 +35,8 @@ static const char *store(SpStrings *strings, SpSpan text)
 {
     size_t size = text.length + 1;
     if (size > strings->n_spare) {
-        strings->n_spare = MAX(size, CHUNK_SIZE);
+        strings->n_spare =
+            MAX(size, MIN((size_t)strings->capacity * USUAL_STRING_SIZE, MAX_CHUNK_SIZE));
         strings->spare = g_malloc(strings->n_spare);
         strings->chunks = g_slist_prepend(strings->chunks, strings->spare);
     }

@@ -51,6 +51,15 @@ static inline bool sp_span_starts_with(SpSpan span, const char *prefix)
     return span.length >= length && memcmp(span.data, prefix, length) == 0;
 }
 
+/* Moves `span` past `prefix`, if it starts with that. */
+static inline bool sp_span_skip_prefix(SpSpan *span, const char *prefix)
+{
+    bool found = sp_span_starts_with(*span, prefix);
+    if (found)
+        *span = sp_span_skip(*span, strlen(prefix));
+    return found;
+}
+
 static inline bool sp_span_ends_with(SpSpan span, const char *suffix)
 {
     size_t length = strlen(suffix);

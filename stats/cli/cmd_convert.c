@@ -5,13 +5,16 @@
 #include "stats/cli/merged_profile.h"
 #include "stats/cli/output_flags.h"
 #include "stats/format/profile_writer.h"
+#include "stats/sweep/timeline_of_run.h"
 #include "util/output.h"
 
-#define FORMATS "callgrind|pstats|pprof|folded|speedscope|dat|dot"
+#define FORMATS "callgrind|pstats|pprof|folded|speedscope|chrome|dat|dot"
+#define TIMELINE "chrome"
 
 typedef struct {
     const char *to;
     const char *output;
+    SpOptionalCount min_ticks;
     SpProfileFlags source;
     SpRunFlags runs;
 } Options;
@@ -59,9 +62,25 @@ static const char *title_of(const SpJobSet *jobs)
     return jobs->jobs->len == 1 ? sp_job_set_job(jobs, 0)->name : "merged profiles";
 }
 
+static bool write_timeline(const Options *options, char **paths, GError **error)
+{
+    if (options->output && !sp_check_uncompressed_name(options->output, error))
+        return false;
+    g_autoptr(SpJobSet) jobs = sp_load_profile_jobs(&options->runs, &options->source, paths, error);
+    g_autoptr(SpOutput) output = jobs ? sp_output_open(options->output, error) : NULL;
+    return output &&
+           sp_write_timeline(&options->runs, &options->source, jobs, options->min_ticks.value,
+                             sp_output_stream(output), error) &&
+           sp_output_commit(output, error);
+}
+
 static int run(void *data, char **paths, GError **error)
 {
     const Options *options = data;
+    if (g_strcmp0(options->to, TIMELINE) == 0)
+        return sp_exit_status(write_timeline(options, paths, error));
+    if (options->min_ticks.given)
+        return sp_exit_status(sp_fail(error, "--min-ticks is for a timeline; add --to " TIMELINE));
     const SpProfileWriter *writer;
     if (!choose_writer(options, &writer, error))
         return SP_EXIT_ERROR;
@@ -88,6 +107,8 @@ static const SpFlag output_flags[] = {
     {"to", 0, SP_FLAG_TEXT, AT(to), FORMATS,
      "The format to write (default: what the extension of --output implies)"},
     {"output", 'o', SP_FLAG_TEXT, AT(output), "FILE", "Write here, not to standard output"},
+    {"min-ticks", 0, SP_FLAG_COUNT, AT(min_ticks), "N",
+     "In a chrome timeline, leave shorter calls in their callers"},
     {0},
 };
 
@@ -104,6 +125,7 @@ static const SpFlagGroup groups[] = {
 static const SpExample examples[] = {
     {"convert m5out/trace.out.gz --binary a.out -o run.callgrind",
      "A gem5 trace for KCachegrind, with source lines"},
+    {"convert m5out --to chrome --split task -o timeline.json", "Each task's calls over time"},
     {"convert a.prof b.prof -o both.prof", "The sum of two Python profiles"},
     {"convert m5out/ -C 0 --to folded", "One CPU's stacks, on standard output"},
     {0},

@@ -74,6 +74,8 @@ static const SpFlag reduce_flags[] = {
 static const SpFlag format_flags[] = {
     {"from", 0, SP_FLAG_TEXT, AT(source.read.format), "FORMAT",
      "The input's format (default: recognised by content)"},
+    {"split", 0, SP_FLAG_TEXT, AT(source.read.split), "task|mode",
+     "A file for each guest task, or for each mode of each CPU"},
     {0},
 };
 

@@ -16,8 +16,8 @@ const SpFlag sp_source_flags[] = {
     {"cpus", 'C', SP_FLAG_TEXT, AT(cpus), "LIST", "Only these CPU numbers, as in 0,1 or 0-3"},
     {"metric", 0, SP_FLAG_TEXT, AT(metric), "NAME",
      "The cost to use, such as ticks or insts (default: the profile's main one)"},
-    {"split", 0, SP_FLAG_TEXT, AT(read.split), "process|thread",
-     "Keep a native profile's processes or threads apart, as if they were CPUs"},
+    {"split", 0, SP_FLAG_TEXT, AT(read.split), "task|mode|process|thread",
+     "Keep a guest's tasks or modes, or native processes or threads, apart like CPUs"},
     {"no-demangle", 0, SP_FLAG_SWITCH, AT(read.keep_mangled), NULL, "C++ names as stored"},
     {0},
 };

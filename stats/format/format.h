@@ -4,12 +4,29 @@
 #include "stats/profile/profile.h"
 #include "util/input.h"
 
+/* A stretch of time in which a function was on a stack. */
+typedef struct {
+    uint32_t track;
+    const char *function;
+    uint64_t start;
+    uint64_t ticks;
+} SpSlice;
+
+/* Takes the calls of a trace as they end. A caller comes before a callee with the same start. */
+typedef struct {
+    uint64_t min_ticks; /* shorter calls are left in their callers */
+    bool (*wants_track)(const char *name, void *data);
+    void (*add_slice)(const SpSlice *slice, void *data);
+    void (*name_track)(uint32_t track, const char *name, void *data); /* after the last slice */
+    void *data;
+} SpSliceSink;
+
 /* Zeroed, these read everything, on one thread, with C++ names demangled. */
 typedef struct {
     const char *format; /* NULL to recognise it by content */
     bool keep_mangled;
     bool skip_samples;    /* a .dat file's PC samples are checked, but need not be kept */
-    bool skip_lines;      /* the costs of source lines need not be kept */
+    bool skip_lines;      /* the costs of source lines and instructions need not be kept */
     unsigned threads;     /* that this one file may use */
     SpProgress *progress; /* may be NULL */
 
@@ -18,9 +35,11 @@ typedef struct {
     SpOptionalCount from_tick;
     SpOptionalCount to_tick;
     const char *roi;
+    SpOptionalCount interval;    /* gives a profile for each stretch of this many ticks */
+    const SpSliceSink *timeline; /* may be NULL */
 
-    /* For formats with several processes or threads: "process" or "thread" gives each its own
-     * profile, and NULL merges them. */
+    /* "process" or "thread" gives each its own profile, as "task" or "mode" does in a gem5 trace.
+     * NULL merges them. */
     const char *split;
 } SpReadOptions;
 
@@ -56,4 +75,5 @@ typedef struct {
     bool takes_trace_options;
 
     bool takes_split;
+    bool has_time_line; /* so it takes `interval` and `timeline` */
 } SpFormat;

@@ -37,13 +37,18 @@ const SpProfileWriter *sp_profile_writer_for_path(const char *path)
     return NULL;
 }
 
-bool sp_profile_writer_suits(const SpProfileWriter *writer, const char *path, GError **error)
+bool sp_check_uncompressed_name(const char *path, GError **error)
 {
-    if (sp_has_extension(path, "zst") ||
-        (sp_has_extension(path, "gz") && writer != &sp_pprof_writer))
+    if (sp_has_extension(path, "zst") || sp_has_extension(path, "gz"))
         return sp_fail(error,
                        "'%s' would not be compressed as its name says; write it without that "
                        "ending, and then run gzip or zstd",
                        path);
     return true;
+}
+
+bool sp_profile_writer_suits(const SpProfileWriter *writer, const char *path, GError **error)
+{
+    return (writer == &sp_pprof_writer && sp_has_extension(path, "gz")) ||
+           sp_check_uncompressed_name(path, error);
 }

@@ -26,5 +26,6 @@ typedef struct {
 const SpProfileWriter *sp_profile_writer_named(const char *name);
 const SpProfileWriter *sp_profile_writer_for_path(const char *path);
 
-/* Fails if the name promises a compression that the format doesn't have. */
+/* Each fails if the name promises a compression that the output doesn't have. */
+bool sp_check_uncompressed_name(const char *path, GError **error);
 bool sp_profile_writer_suits(const SpProfileWriter *writer, const char *path, GError **error);

@@ -62,6 +62,9 @@ static bool refuse_unknown(SpInput *input, GError **error)
 static bool check_options(const SpFormat *format, const SpReading *reading, GError **error)
 {
     const SpReadOptions *options = reading->options;
+    if ((options->interval.given || options->timeline) && !format->has_time_line)
+        return sp_fail(error, "%s needs a gem5 Exec trace, and this is a %s file",
+                       options->timeline ? "a timeline" : "--interval", format->name);
     if (options->split && !format->takes_split)
         sp_notes_add(reading->notes, SP_NOTE_HINT, NULL, 0, "--split has no effect on %s files",
                      format->name);
@@ -125,7 +128,8 @@ GPtrArray *sp_read_input(SpInput *input, const SpReadOptions *options, SpNotes *
     }
     /* A reduced file stands for its trace, and knows the options that it was made with. */
     SpFormat chosen = *format;
-    chosen.takes_trace_options |= sp_dat_is_reduced(input);
+    if (sp_dat_is_reduced(input))
+        chosen.takes_trace_options = chosen.takes_split = chosen.has_time_line = true;
     g_autoptr(GPtrArray) profiles = sp_profile_array_new();
     if (!read_as(&chosen, &(SpReading){input, options, profiles, notes}, error)) {
         sp_error_place(error, sp_input_path(input), 0);

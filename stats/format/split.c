@@ -2,17 +2,33 @@
 
 #include "util/text.h"
 
+static bool parse_name(const char *name, SpSplit *split, GError **error)
+{
+    static const char *const names[] = {NULL, "process", "thread", "task", "mode"};
+    for (*split = SP_SPLIT_NONE; *split < G_N_ELEMENTS(names); (*split)++) {
+        if (g_strcmp0(name, names[*split]) == 0)
+            return true;
+    }
+    return sp_fail(error, "--split takes 'process', 'thread', 'task' or 'mode', not '%s'", name);
+}
+
 bool sp_split_parse(const SpReadOptions *options, SpSplit *split, GError **error)
 {
-    if (!options->split)
-        *split = SP_SPLIT_NONE;
-    else if (g_str_equal(options->split, "process"))
-        *split = SP_SPLIT_PROCESS;
-    else if (g_str_equal(options->split, "thread"))
+    if (!parse_name(options->split, split, error))
+        return false;
+    if (*split == SP_SPLIT_TASK)
         *split = SP_SPLIT_THREAD;
-    else
-        return sp_fail(error, "--split takes 'process' or 'thread', not '%s'", options->split);
-    return true;
+    return *split != SP_SPLIT_MODE || sp_fail(error, "--split mode needs a gem5 trace");
+}
+
+bool sp_split_parse_for_trace(const SpReadOptions *options, SpSplit *split, GError **error)
+{
+    if (!parse_name(options->split, split, error))
+        return false;
+    if (*split == SP_SPLIT_THREAD)
+        *split = SP_SPLIT_TASK;
+    return *split != SP_SPLIT_PROCESS ||
+           sp_fail(error, "a gem5 trace doesn't say which tasks share a process; use --split task");
 }
 
 uint32_t sp_parts_find(SpParts *parts, const char *name)

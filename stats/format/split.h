@@ -7,9 +7,18 @@ typedef enum {
     SP_SPLIT_NONE,
     SP_SPLIT_PROCESS,
     SP_SPLIT_THREAD,
+    SP_SPLIT_TASK,
+    SP_SPLIT_MODE,
 } SpSplit;
 
+/* The profiles of SP_SPLIT_TASK are named "task.1" and so on. */
+#define SP_TASK_PREFIX "task."
+
+/* For a native profile, whose tasks are its threads. */
 bool sp_split_parse(const SpReadOptions *options, SpSplit *split, GError **error);
+
+/* For a gem5 trace, which tells tasks apart but not which of them share a process. */
+bool sp_split_parse_for_trace(const SpReadOptions *options, SpSplit *split, GError **error);
 
 /* The profiles of one reading, by name. Start it zeroed but for the first two fields. */
 typedef struct {

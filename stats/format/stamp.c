@@ -101,6 +101,8 @@ SpOrigin *sp_origin_for_options(const SpReadOptions *options, GError **error)
     origin->from_tick = options->from_tick;
     origin->to_tick = options->to_tick;
     origin->roi = g_strdup(options->roi);
+    origin->split = g_strdup(options->split);
+    origin->has_time_axis = options->interval.given || options->timeline;
     for (guint i = 0; options->binaries && options->binaries[i]; i++) {
         g_array_append_vals(origin->binaries, &(SpStamp){0}, 1);
         if (!stamp_binary(sp_stamp_at(origin->binaries, i), options->binaries[i], error))

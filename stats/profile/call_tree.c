@@ -1,6 +1,6 @@
 #include "stats/profile/call_tree.h"
 
-#define FIRST_CAPACITY 256
+#define FIRST_CAPACITY 16
 
 void sp_call_tree_init(SpCallTree *tree)
 {

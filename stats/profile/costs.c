@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define FIRST_ROWS 256
+#define FIRST_ROWS 16
 
 void sp_costs_reserve(SpCosts *costs, size_t n_rows, unsigned n_columns)
 {
@@ -25,6 +25,15 @@ void sp_costs_add_row(SpCosts *costs, size_t row, const SpCosts *from, size_t fr
 {
     for (unsigned column = 0; column < from->n_columns; column++)
         sp_costs_add(costs, row, column, sp_costs_get(from, from_row, column));
+}
+
+bool sp_costs_row_is_zero(const SpCosts *costs, size_t row)
+{
+    for (unsigned column = 0; column < costs->n_columns; column++) {
+        if (sp_costs_get(costs, row, column))
+            return false;
+    }
+    return true;
 }
 
 void sp_costs_multiply(SpCosts *costs, unsigned column, SpCost factor)

@@ -35,6 +35,8 @@ static inline void sp_costs_add(SpCosts *costs, size_t row, unsigned column, SpC
 /* Adds every column of a row of `from`. */
 void sp_costs_add_row(SpCosts *costs, size_t row, const SpCosts *from, size_t from_row);
 
+bool sp_costs_row_is_zero(const SpCosts *costs, size_t row);
+
 /* Multiplies a column, as when its metric gains decimals. */
 void sp_costs_multiply(SpCosts *costs, unsigned column, SpCost factor);
 

@@ -65,6 +65,17 @@ static void add_lines(const Mapping *map)
     }
 }
 
+static void add_instructions(const Mapping *map)
+{
+    const SpInstructionCosts *from = &map->part->instructions;
+    SpInstructionCosts *to = &map->sum->instructions;
+    for (uint32_t row = 0; row < from->count; row++) {
+        SpSymbolId symbol = map->symbols[from->rows[row].symbol];
+        add_costs(map, &to->self, sp_instruction_costs_copy(to, from, row, symbol), &from->self,
+                  row);
+    }
+}
+
 static void add_part(SpProfile *sum, const SpProfile *part, SpRename rename)
 {
     uint32_t n_symbols = sp_symbols_count(&part->symbols);
@@ -89,6 +100,10 @@ static void add_part(SpProfile *sum, const SpProfile *part, SpRename rename)
     else
         add_graph(&map);
     add_lines(&map);
+    add_instructions(&map);
+    sum->has_tasks |= part->has_tasks;
+    sum->tree.self.overflowed |=
+        __builtin_add_overflow(sum->untraced, part->untraced, &sum->untraced);
 }
 
 /* Adds `metric` to the sum if every part has it. */
@@ -118,6 +133,7 @@ SpProfile *sp_profile_merge(const SpProfile *const *parts, size_t count, SpRenam
     for (size_t i = 0; i < count; i++)
         shape = MIN(shape, parts[i]->shape);
     g_autoptr(SpProfile) sum = sp_profile_new(parts[0]->cpu, shape);
+    sum->tick = parts[0]->tick;
     if (shape == SP_SHAPE_GRAPH)
         sum->graph->has_arc_self = sum->graph->has_arc_totals = true;
 
@@ -138,4 +154,33 @@ SpProfile *sp_profile_merge(const SpProfile *const *parts, size_t count, SpRenam
             sp_op_records_append(&sum->ops, &parts[i]->ops);
     }
     return sp_profile_finish(sum, error) ? g_steal_pointer(&sum) : NULL;
+}
+
+/* Whether the sum would lose nothing by the part, and need no more decimals. */
+static bool can_take(const SpProfile *sum, const SpProfile *part)
+{
+    for (SpMetricId i = 0; i < sum->n_metrics; i++) {
+        const SpMetric *metric = &sum->metrics[i];
+        SpMetricId found;
+        if (!sp_profile_find_metric(part, metric->name, &found, NULL) ||
+            !g_str_equal(part->metrics[found].unit, metric->unit) ||
+            part->metrics[found].scale > metric->scale)
+            return false;
+    }
+    return sum->shape <= part->shape && sum->has_calls <= part->has_calls &&
+           sum->has_samples <= part->has_samples && sum->ops.count == 0;
+}
+
+bool sp_profile_add(SpProfile **sum, const SpProfile *part, GError **error)
+{
+    if (can_take(*sum, part)) {
+        add_part(*sum, part, NULL);
+        return true;
+    }
+    SpProfile *merged = sp_profile_merge((const SpProfile *[]){*sum, part}, 2, NULL, error);
+    if (!merged)
+        return false;
+    sp_profile_free(*sum);
+    *sum = merged;
+    return true;
 }

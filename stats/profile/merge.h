@@ -11,3 +11,7 @@ typedef char *(*SpRename)(const char *name);
  * and different units never merge. `rename` may be NULL. */
 SpProfile *sp_profile_merge(const SpProfile *const *parts, size_t count, SpRename rename,
                             GError **error);
+
+/* Adds `part` to `*sum`, as sp_profile_merge() would, but in time that follows the part alone.
+ * Call sp_profile_finish() after the last. */
+bool sp_profile_add(SpProfile **sum, const SpProfile *part, GError **error);

@@ -45,6 +45,7 @@ void sp_origin_free(SpOrigin *origin)
     g_ptr_array_unref(origin->cpus);
     g_array_unref(origin->notes);
     g_free(origin->roi);
+    g_free(origin->split);
     g_free(origin);
 }
 
@@ -73,6 +74,7 @@ bool sp_origin_same_ticks(const SpOrigin *a, const SpOrigin *b)
 bool sp_origin_same_options(const SpOrigin *a, const SpOrigin *b)
 {
     return sp_origin_same_ticks(a, b) && g_strcmp0(a->roi, b->roi) == 0 &&
+           g_strcmp0(a->split, b->split) == 0 && a->has_time_axis == b->has_time_axis &&
            sp_stamps_equal(a->binaries, b->binaries);
 }
 
@@ -85,6 +87,10 @@ char *sp_origin_describe_options(const SpOrigin *origin)
         g_string_append_printf(flags, " --to-tick %" PRIu64, origin->to_tick.value);
     if (origin->roi)
         g_string_append_printf(flags, " --roi %s", origin->roi);
+    if (origin->split)
+        g_string_append_printf(flags, " --split %s", origin->split);
+    if (origin->has_time_axis)
+        g_string_append(flags, " time as an axis");
     for (guint i = 0; i < origin->binaries->len; i++) {
         const SpStamp *binary = sp_stamp_at(origin->binaries, i);
         g_string_append_printf(flags, " --binary %s", binary->name);

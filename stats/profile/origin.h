@@ -22,9 +22,12 @@ typedef struct {
     GArray *binaries; /* of SpStamp */
     SpOptionalCount from_tick;
     SpOptionalCount to_tick;
-    char *roi;       /* may be NULL */
-    GPtrArray *cpus; /* every CPU in the traces; each has a file of its own */
-    GArray *notes;   /* of SpNote */
+    char *roi;                /* may be NULL */
+    char *split;              /* likewise */
+    bool has_time_axis;       /* is asked for, which no reduced file has */
+    bool predates_cpu_models; /* release 1.0 read the trace, and took every CPU for a simple one */
+    GPtrArray *cpus;          /* every CPU in the traces; each has a file of its own */
+    GArray *notes;            /* of SpNote */
 } SpOrigin;
 
 SpOrigin *sp_origin_new(void);
@@ -43,7 +46,7 @@ bool sp_stamps_equal(const GArray *a, const GArray *b);
 
 bool sp_origin_same_ticks(const SpOrigin *a, const SpOrigin *b);
 
-/* The same ticks, function and binaries. */
+/* The same ticks, function, binaries and split. */
 bool sp_origin_same_options(const SpOrigin *a, const SpOrigin *b);
 
 /* "with --from-tick 5 --roi main", or "with no options". The caller frees it. */

@@ -25,6 +25,7 @@ void sp_profile_free(SpProfile *profile)
     sp_call_graph_unref(profile->graph);
     sp_costs_clear(&profile->samples);
     sp_line_costs_clear(&profile->lines);
+    sp_instruction_costs_clear(&profile->instructions);
     sp_op_records_clear(&profile->ops);
     g_free(profile);
 }
@@ -42,6 +43,8 @@ GPtrArray *sp_profile_array_new(void)
 SpProfile *sp_profile_new_like(const SpProfile *model, SpShape shape)
 {
     SpProfile *profile = sp_profile_new(model->cpu, shape);
+    profile->tick = model->tick;
+    profile->untraced = model->untraced;
     profile->has_calls = model->has_calls;
     for (SpMetricId i = 0; i < model->n_metrics; i++) {
         const SpMetric *metric = &model->metrics[i];
@@ -69,6 +72,7 @@ void sp_profile_raise_scale(SpProfile *profile, SpMetricId metric, unsigned scal
     sp_costs_multiply(&profile->tree.self, metric, factor);
     sp_costs_multiply(&profile->samples, metric, factor);
     sp_costs_multiply(&profile->lines.self, metric, factor);
+    sp_costs_multiply(&profile->instructions.self, metric, factor);
     if (profile->graph) {
         sp_costs_multiply(&profile->graph->self, metric, factor);
         sp_costs_multiply(&profile->graph->total, metric, factor);
@@ -106,6 +110,13 @@ bool sp_profile_choose_metric(const SpProfile *profile, const char *typed, SpMet
     return n_found == 1 || sp_profile_find_metric(profile, typed, metric, error);
 }
 
+bool sp_profile_is_of_trace(const SpProfile *profile)
+{
+    SpMetricId metric;
+    return sp_profile_find_metric(profile, "ticks", &metric, NULL) &&
+           sp_profile_find_metric(profile, "insts", &metric, NULL);
+}
+
 static bool graph_fits(const SpCallGraph *graph)
 {
     return sp_costs_can_be_summed(&graph->self) && !graph->total.overflowed &&
@@ -119,6 +130,7 @@ bool sp_profile_finish(SpProfile *profile, GError **error)
                 sp_costs_can_be_summed(&profile->tree.calls) &&
                 sp_costs_can_be_summed(&profile->samples) &&
                 sp_costs_can_be_summed(&profile->lines.self) &&
+                sp_costs_can_be_summed(&profile->instructions.self) &&
                 (!profile->graph || graph_fits(profile->graph));
     if (!fits)
         return sp_fail(error, "the costs add up to more than 64 bits can hold (overflow)");

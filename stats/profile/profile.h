@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/profile/call_graph.h"
+#include "stats/profile/instruction_costs.h"
 #include "stats/profile/line_costs.h"
 #include "stats/profile/op_records.h"
 #include "util/error.h"
@@ -23,7 +24,10 @@ typedef struct {
 } SpMetric;
 
 typedef struct {
-    char *cpu; /* NULL if the format has no such thing */
+    char *cpu;            /* NULL if the format has no such thing */
+    SpOptionalCount tick; /* the start of its interval, if a trace was cut into those */
+    SpCost untraced;      /* ticks when tracing was off, which are in no total */
+    bool has_tasks;       /* its trace is of a whole machine, so --split has more to show */
     SpShape shape;
     SpSymbols symbols;
     SpMetric *metrics; /* the first is the main one */
@@ -36,6 +40,7 @@ typedef struct {
     bool has_samples; /* gem5's PC samples are data of their own, never derived from the tree */
     SpCosts samples;  /* symbol × metric */
     SpLineCosts lines;
+    SpInstructionCosts instructions;
     SpOpRecords ops; /* none, unless they make up the whole profile */
 } SpProfile;
 
@@ -61,6 +66,9 @@ bool sp_profile_find_metric(const SpProfile *profile, const char *name, SpMetric
 /* The same for a name that the user typed, which may lack perf's modifiers, as in cycles:u. */
 bool sp_profile_choose_metric(const SpProfile *profile, const char *typed, SpMetricId *metric,
                               GError **error);
+
+/* Whether it has the ticks and instructions that only a gem5 Exec trace gives. */
+bool sp_profile_is_of_trace(const SpProfile *profile);
 
 /* Ends the building of a profile. Once this has passed, no sum of self costs can overflow. */
 bool sp_profile_finish(SpProfile *profile, GError **error);

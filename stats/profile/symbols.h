@@ -10,6 +10,9 @@ typedef uint32_t SpSymbolId;
 /* What every reader calls code that has no name. */
 #define SP_UNKNOWN_SYMBOL "unknown"
 
+/* Time when a trace was switched off. It is reported beside the functions, and is none. */
+#define SP_UNTRACED_SYMBOL "untraced"
+
 /* The file of a frame that is no function, but the command that perf sampled. */
 #define SP_COMMAND_FILE "command"
 

@@ -36,6 +36,7 @@ static bool add_command(GPtrArray *command, const SpReduceRequest *request, GErr
     add_tick(command, "--from-tick", read->from_tick);
     add_tick(command, "--to-tick", read->to_tick);
     add_text(command, "--roi", read->roi);
+    add_text(command, "--split", read->split);
     for (size_t i = 0; read->binaries && read->binaries[i]; i++)
         add_text(command, "--binary", read->binaries[i]);
     return true;

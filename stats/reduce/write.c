@@ -125,6 +125,11 @@ static SpReduceState reduce(SpReduction *reduction, const SpReadOptions *options
     g_autoptr(SpOrigin) origin = sp_reduce_read(reduction->traces, options, profiles, notes, error);
     if (!origin)
         return SP_REDUCE_UNREADABLE;
+    if (((const SpProfile *)profiles->pdata[0])->has_tasks && !options->split)
+        sp_notes_add(
+            notes, SP_NOTE_HINT, NULL, 0,
+            "reduced files keep each CPU's stacks, but not tasks, modes or the order in "
+            "time; for those, keep the trace, or reduce with --split task or --split mode");
     bool is_written = check_targets(reduction, origin, error) &&
                       write_profiles(reduction, profiles, origin, error) &&
                       remove_obsolete(reduction, error);

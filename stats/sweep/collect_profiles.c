@@ -16,9 +16,11 @@ typedef struct {
 
     GHashTable *sources; /* each chosen CPU → the path that it came from */
     GString *passed_over;
-    SpProfile *sum; /* under --merge-cpus */
+    GPtrArray *sums;    /* under --merge-cpus: one, or one for each interval */
+    SpIntMap intervals; /* a tick → its sum */
     const char *sum_path;
     bool lost_a_file;
+    GError *lack_of_metric; /* of the first CPU of a trace that has no such metric */
 } Collector;
 
 static void record_failure(Collector *collector, const char *path, GError **error)
@@ -30,21 +32,9 @@ static void record_failure(Collector *collector, const char *path, GError **erro
     collector->lost_a_file = true;
 }
 
-static bool has_number(const GArray *numbers, uint64_t number)
-{
-    for (guint i = 0; i < numbers->len; i++) {
-        if (g_array_index(numbers, uint64_t, i) == number)
-            return true;
-    }
-    return false;
-}
-
 static bool is_chosen(Collector *collector, const char *cpu)
 {
-    const char *system = collector->run->job->system;
-    const GArray *numbers = collector->request->cpu_numbers;
-    if (sp_system_owns(system, cpu) &&
-        (!numbers || has_number(numbers, sp_cpu_number(system, cpu))))
+    if (sp_profile_request_takes_cpu(collector->request, collector->run->job->system, cpu))
         return true;
     if (!collector->passed_over)
         collector->passed_over = g_string_new(NULL);
@@ -71,11 +61,13 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     SpCpuResult *result = g_new(SpCpuResult, 1);
     *result = (SpCpuResult){
         .cpu = g_strdup(profile->cpu),
+        .tick = profile->tick,
         .path = g_strdup(path),
         .shape = profile->shape,
         .has_calls = profile->has_calls,
         .metric = sp_metric_copy(&profile->metrics[metric]),
         .total = sp_profile_total(profile, metric),
+        .untraced = g_str_equal(profile->metrics[metric].name, "ticks") ? profile->untraced : 0,
         .metric_id = metric,
     };
     g_ptr_array_add(collector->run->cpus, result);
@@ -92,21 +84,30 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     return true;
 }
 
-/* Takes `profile`. */
-static bool add_to_sum(Collector *collector, SpProfile *profile, const char *path, GError **error)
+/* Takes `owned`. */
+static bool add_to_sum(Collector *collector, SpProfile *owned, const char *path, GError **error)
 {
-    if (!collector->sum) {
-        collector->sum = profile;
+    g_autoptr(SpProfile) profile = owned;
+    GPtrArray *sums = collector->sums;
+    uint32_t index = sp_int_map_add(&collector->intervals, profile->tick.value, sums->len);
+    if (index < sums->len)
+        return sp_profile_add((SpProfile **)&sums->pdata[index], profile, error);
+    if (sums->len == 0)
         collector->sum_path = path;
-        return true;
-    }
-    SpProfile *sum =
-        sp_profile_merge((const SpProfile *[]){collector->sum, profile}, 2, NULL, error);
-    sp_profile_free(profile);
-    if (!sum)
+    g_ptr_array_add(sums, g_steal_pointer(&profile));
+    return true;
+}
+
+static bool lacks_metric(Collector *collector, const SpProfile *profile, const char *path)
+{
+    SpMetricId metric;
+    g_autoptr(GError) error = NULL;
+    if (!sp_profile_is_of_trace(profile) ||
+        sp_profile_choose_metric(profile, collector->request->metric, &metric, &error))
         return false;
-    sp_profile_free(collector->sum);
-    collector->sum = sum;
+    sp_error_place(&error, path, 0);
+    if (!collector->lack_of_metric)
+        collector->lack_of_metric = g_steal_pointer(&error);
     return true;
 }
 
@@ -123,8 +124,11 @@ static bool accept(Collector *collector, SpProfile *owned, const char *path, GEr
         profile->cpu = g_str_equal(path, "-") ? g_strdup("stdin") : sp_plain_file_name(path);
     }
 
+    if (lacks_metric(collector, profile, path))
+        return true;
+
     const char *earlier = g_hash_table_lookup(collector->sources, profile->cpu);
-    if (earlier)
+    if (earlier && !(earlier == path && profile->tick.given))
         return sp_fail(error, "skipped, as %s holds %s too; choose one with --profile-files",
                        earlier, profile->cpu);
     g_hash_table_insert(collector->sources, g_strdup(profile->cpu), (char *)path);
@@ -185,16 +189,29 @@ static void read_one(Collector *collector, const char *path)
 }
 
 /* A sum that lacks a CPU would pass for the whole, so there is none then. */
-static void finish_sum(Collector *collector)
+static void finish_sums(Collector *collector)
 {
-    g_autoptr(SpProfile) sum = collector->sum;
-    if (!sum || collector->lost_a_file)
-        return;
-    g_free(sum->cpu);
-    sum->cpu = g_strdup(SP_MERGED_CPU);
-    g_autoptr(GError) error = NULL;
-    if (!reduce(collector, g_steal_pointer(&sum), collector->sum_path, &error))
-        record_failure(collector, collector->sum_path, &error);
+    sp_int_map_clear(&collector->intervals);
+    for (guint i = 0; i < collector->sums->len && !collector->lost_a_file; i++) {
+        g_autoptr(SpProfile) sum = g_steal_pointer(&collector->sums->pdata[i]);
+        g_free(sum->cpu);
+        sum->cpu = g_strdup(SP_MERGED_CPU);
+        g_autoptr(GError) error = NULL;
+        if (!sp_profile_finish(sum, &error) ||
+            !reduce(collector, g_steal_pointer(&sum), collector->sum_path, &error))
+            record_failure(collector, collector->sum_path, &error);
+    }
+}
+
+/* After a switch of CPUs, only O3 has the states. */
+static void report_lack_of_metric(Collector *collector)
+{
+    g_autoptr(GError) error = collector->lack_of_metric;
+    if (error && g_hash_table_size(collector->sources) == 0)
+        record_failure(collector, collector->run->job->dir, &error);
+    else if (error)
+        sp_notes_add(&collector->run->notes, SP_NOTE_HINT, NULL, 0,
+                     "CPUs whose model has no '%s' are left out", collector->request->metric);
 }
 
 static void report_absent_cpus(const Collector *collector)
@@ -202,7 +219,8 @@ static void report_absent_cpus(const Collector *collector)
     SpRun *run = collector->run;
     const char *system = run->job->system;
     const GArray *wanted = collector->request->cpu_numbers;
-    if (g_hash_table_size(collector->sources) == 0 && collector->passed_over) {
+    if (g_hash_table_size(collector->sources) == 0 && collector->passed_over &&
+        !collector->lack_of_metric) {
         sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
                      "no CPU %s%s%s here; it has: %s", wanted ? "with such a number" : "",
                      system ? (wanted ? " in the system " : "of the system ") : "",
@@ -219,7 +237,7 @@ static void report_absent_cpus(const Collector *collector)
         g_array_append_vals(found, &(uint64_t){sp_cpu_number(system, *cpu)}, 1);
     for (guint i = 0; i < wanted->len; i++) {
         uint64_t number = g_array_index(wanted, uint64_t, i);
-        if (!has_number(found, number))
+        if (!sp_cpu_list_has(found, number))
             sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
                          "no profile of CPU %" PRIu64, number);
     }
@@ -227,7 +245,12 @@ static void report_absent_cpus(const Collector *collector)
 
 static int compare_cpus(const void *a, const void *b)
 {
-    return sp_natural_compare((*(SpCpuResult *const *)a)->cpu, (*(SpCpuResult *const *)b)->cpu);
+    const SpCpuResult *first = *(SpCpuResult *const *)a;
+    const SpCpuResult *second = *(SpCpuResult *const *)b;
+    int order = sp_natural_compare(first->cpu, second->cpu);
+    return order ? order
+                 : (first->tick.value > second->tick.value) -
+                       (first->tick.value < second->tick.value);
 }
 
 static void report_no_files(SpRun *run, const SpProfileRequest *request, const SpWorker *worker)
@@ -248,12 +271,15 @@ void sp_collect_profiles(SpRun *run, const SpProfileRequest *request, SpWorker *
     run->notes = (SpNotes){0};
 
     g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Collector collector = {.run = run, .request = request, .worker = worker, .sources = sources};
+    g_autoptr(GPtrArray) sums = sp_profile_array_new();
+    Collector collector = {
+        .run = run, .request = request, .worker = worker, .sources = sources, .sums = sums};
     g_autoptr(GPtrArray) paths =
         sp_choose_profile_files(run->job, worker->globs, &request->read, &run->notes);
     for (guint i = 0; i < paths->len; i++)
         read_one(&collector, paths->pdata[i]);
-    finish_sum(&collector);
+    report_lack_of_metric(&collector);
+    finish_sums(&collector);
     if (paths->len)
         report_absent_cpus(&collector);
     else

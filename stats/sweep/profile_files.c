@@ -97,7 +97,8 @@ static GPtrArray *replacements_for(const char *path, const GPtrArray *named)
 static bool is_stale(const char *path, const GPtrArray *traces, const SpOrigin *wanted,
                      SpNotes *notes)
 {
-    if (!wanted) /* a binary can't be read, as the trace's reader will say */
+    /* Without `wanted`, a binary can't be read, as the trace's reader will say. */
+    if (!wanted || wanted->has_time_axis)
         return true;
     g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, true);
     g_autofree char *reason = sp_why_stale(file, traces, wanted);

@@ -30,6 +30,10 @@ typedef struct {
     double prune_fraction; /* if not 0, a tree is kept as sp_profile_prune() leaves it */
 } SpProfileRequest;
 
+/* Whether the request chooses the profile with this name, in a job whose system is `system`. */
+bool sp_profile_request_takes_cpu(const SpProfileRequest *request, const char *system,
+                                  const char *cpu);
+
 /* Frees `cpu_numbers`, `filter` and `rules`. The strings are borrowed. */
 void sp_profile_request_clear(SpProfileRequest *request);
 

@@ -198,6 +198,8 @@ char *sp_why_stale(const SpDatFile *file, const GPtrArray *traces, const SpOrigi
         if (reason)
             return reason;
     }
+    if (file->origin->predates_cpu_models)
+        return g_strdup("was reduced by a release that misplaced O3's and Minor's time");
     if (sp_origin_same_options(file->origin, wanted))
         return why_incomplete(file);
     g_autofree char *was = sp_origin_describe_options(file->origin);

@@ -12,11 +12,13 @@
 /* One CPU's profile, reduced to what was asked for. */
 typedef struct {
     char *cpu;
-    char *path; /* of its file */
+    SpOptionalCount tick; /* the start of its interval, under --interval */
+    char *path;           /* of its file */
     SpShape shape;
     bool has_calls;
     SpMetric metric;
     SpCost total;
+    SpCost untraced; /* beside the total, if the metric is `ticks` */
 
     SpBreakdown categories;    /* zeroed unless asked for */
     SpFunctionList *functions; /* NULL unless asked for */

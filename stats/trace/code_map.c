@@ -6,20 +6,35 @@
 /* gem5 prints the nearest symbol below an address, however far that is. */
 #define MAX_FUNCTION_SIZE (16 << 20)
 
+/* gem5 adds copies of a kernel's symbols at their physical addresses, among users' code. With a
+ * RISC-V boot loader, the real ones get a prefix too. */
+#define PHYSICAL_PREFIX "kernel_init."
+#define KERNEL_PREFIX "kernel."
+
+#define FIRMWARE_START 0x80000000
+#define FIRMWARE_SIZE (2 << 20)
+
+/* x86-64 programs may call this page, though it is in the kernel's half. */
+#define VSYSCALL_START UINT64_C(0xffffffffff600000)
+#define VSYSCALL_SIZE 4096
+
 static const char *const fixed_functions[] = {
     [SP_FUNCTION_UNKNOWN] = SP_UNKNOWN_SYMBOL,
+    [SP_FUNCTION_KERNEL] = "unnamed kernel code", /* as a program may have its own `kernel` */
+    [SP_FUNCTION_FIRMWARE] = "unnamed firmware",
+    [SP_FUNCTION_UNRESOLVED] = "unresolved",
     [SP_FUNCTION_PLT] = SP_PLT_SYMBOL,
     [SP_FUNCTION_IDLE] = "idle",
     [SP_FUNCTION_INIT] = "_init",
     [SP_FUNCTION_START] = "_start",
     [SP_FUNCTION_UNWIND_RESUME] = "_Unwind_Resume",
     [SP_FUNCTION_END_CLEANUP] = "__cxa_end_cleanup", /* the same, on 32-bit Arm */
-    [SP_FUNCTION_VECTORS] = "vectors",               /* where Linux takes traps on 64-bit Arm */
 };
 
 /* Linkers' marks for the end of a program, which is all that lies below a shared library. */
-static const char *const end_marks[] = {"_end",       "__end__",     "_edata",     "__bss_start",
-                                        "_bss_end__", "__bss_end__", "__BSS_END__"};
+static const char *const end_marks[] = {"_end",        "__end__",      "_edata",
+                                        "__bss_start", "_bss_end__",   "__bss_end__",
+                                        "__BSS_END__", "__per_cpu_end"};
 
 static SpSymbolId add_name(SpCodeMap *code, SpSpan name)
 {
@@ -28,6 +43,7 @@ static SpSymbolId add_name(SpCodeMap *code, SpSpan name)
         const char *roi = code->options->roi;
         SpFunction function = {
             .whole = id,
+            .role = (uint8_t)sp_linux_role(name),
             .is_roi =
                 roi && sp_function_is_named(sp_symbols_name(&code->symbols, id), roi, sp_demangle),
         };
@@ -62,7 +78,7 @@ void sp_code_map_clear(SpCodeMap *code)
 {
     sp_symbols_clear(&code->symbols);
     g_clear_pointer(&code->functions, g_array_unref);
-    sp_line_costs_clear(&code->lines);
+    sp_instruction_costs_clear(&code->instructions);
     sp_elf_symbols_free(code->elf);
     sp_strings_clear(&code->printed);
     g_free(code->misplaced);
@@ -71,7 +87,7 @@ void sp_code_map_clear(SpCodeMap *code)
 static bool names_a_function(const SpExecLine *line)
 {
     if (line->symbol.length == 0 || line->symbol.data[0] == '$' ||
-        line->offset >= MAX_FUNCTION_SIZE)
+        line->offset >= MAX_FUNCTION_SIZE || sp_span_starts_with(line->symbol, PHYSICAL_PREFIX))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
         if (sp_span_is(line->symbol, end_marks[i]))
@@ -101,13 +117,6 @@ static void take_function(SpCodeMap *code, const SpElfFunction *function, SpPlac
     place->function = add_function(code, sp_span_of(function->name));
     place->start = function->start;
     place->is_entry = place->pc == function->start && place->function != SP_FUNCTION_PLT;
-
-    SpElfLine source;
-    if (sp_elf_symbols_line(code->elf, place->pc, &source)) {
-        uint32_t file = sp_strings_add(&code->lines.files, sp_span_of(source.file));
-        place->line =
-            sp_line_costs_row(&code->lines, (SpSourceLine){place->function, file, source.line});
-    }
 }
 
 /* For a name that several functions have. The address may have the Thumb bit. */
@@ -145,21 +154,93 @@ static bool name_from_elf(SpCodeMap *code, const SpExecLine *line, SpPlace *plac
     return true;
 }
 
-SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *line)
+static SpPlace unnamed_place(SpCodeMap *code, const SpExecLine *line)
 {
-    SpPlace place = {.pc = line->pc, .function = SP_FUNCTION_UNKNOWN, .line = SP_NO_INDEX};
-    if (line->has_pc) {
-        place.space = line->pc > INT64_MAX ? SP_SPACE_KERNEL : SP_SPACE_USER;
-    } else {
+    SpPlace place = {.pc = line->pc, .function = SP_FUNCTION_UNKNOWN, .row = SP_NO_INDEX};
+    if (!line->has_pc) {
         uint32_t number = sp_strings_add(&code->printed, line->symbol);
         place.pc = sp_pair_key(number + 1, 0) + line->offset;
+    } else if (line->pc > INT64_MAX && line->pc - VSYSCALL_START >= VSYSCALL_SIZE) {
+        place.space = SP_SPACE_KERNEL;
+        place.function = SP_FUNCTION_KERNEL;
+    } else {
+        place.space = SP_SPACE_USER;
+        if (line->pc - FIRMWARE_START < FIRMWARE_SIZE)
+            place.function = SP_FUNCTION_FIRMWARE;
     }
-    if (!code->elf || !name_from_elf(code, line, &place))
-        name_from_trace(code, line, &place);
     return place;
 }
 
-void sp_mend_thumb_entry(SpPlace *place, const SpPlace *next)
+static uint32_t add_instruction(SpCodeMap *code, const SpPlace *place, uint32_t text)
+{
+    SpStrings *strings = &code->instructions.strings;
+    bool has_address = place->space != SP_SPACE_UNKNOWN || place->pc <= UINT32_MAX;
+    SpElfLine source = {"", 0};
+    if (code->elf && has_address && !sp_elf_symbols_line(code->elf, place->pc, &source))
+        source = (SpElfLine){"", 0};
+    bool has_start = !sp_function_is_anonymous(place->function);
+    SpInstruction instruction = {
+        .address = has_address ? place->pc : 0,
+        .symbol = place->function,
+        .offset =
+            has_start ? (uint32_t)(place->pc - (place->start & ~(uint64_t)place->may_be_thumb)) : 0,
+        .text = text,
+        .file = sp_strings_add(strings, sp_span_of(source.file)),
+        .line = source.line,
+    };
+    return sp_instruction_costs_row(&code->instructions, instruction);
+}
+
+/* With single spaces between its words. */
+static uint32_t add_text(SpCodeMap *code, SpSpan disassembly)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (SpSpan word; (word = sp_span_take_word(&disassembly)).length;) {
+        g_string_append(text, text->len ? " " : "");
+        g_string_append_len(text, word.data, (gssize)word.length);
+    }
+    return sp_strings_add(&code->instructions.strings, sp_span_of(text->str));
+}
+
+/* Unnamed code gets no rows, as a guest may make it without end. */
+static void find_instruction(SpCodeMap *code, const SpExecLine *line, SpPlace *place)
+{
+    const SpOperation *operation = &line->operation;
+    if (code->options->skip_lines || line->disassembly.length == 0 ||
+        (sp_function_is_unnamed(place->function) && operation->flow != SP_FLOW_TRAP_RETURN))
+        return;
+    uint32_t text = add_text(code, line->disassembly);
+    place->row = add_instruction(code, place, text);
+    if (operation->part <= SP_PART_MACRO) /* which says more than any of its micro-ops */
+        code->instructions.rows[place->row].text = text;
+}
+
+SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *printed)
+{
+    SpExecLine line = *printed;
+    SpPlace place = unnamed_place(code, &line);
+    if (place.space == SP_SPACE_KERNEL)
+        sp_span_skip_prefix(&line.symbol, KERNEL_PREFIX);
+    if (!code->elf || !name_from_elf(code, &line, &place))
+        name_from_trace(code, &line, &place);
+    if (place.space != SP_SPACE_USER)
+        place.role = sp_code_map_function(code, place.function)->role;
+    find_instruction(code, &line, &place);
+    return place;
+}
+
+void sp_code_map_move(SpCodeMap *code, SpPlace *place, const SpPlace *neighbour)
+{
+    SpPlace old = *place;
+    *place = *neighbour;
+    place->pc = old.pc;
+    place->is_entry = false;
+    place->row = old.row;
+    if (old.row != SP_NO_INDEX)
+        place->row = add_instruction(code, place, code->instructions.rows[old.row].text);
+}
+
+void sp_mend_thumb_entry(SpCodeMap *code, SpPlace *place, const SpPlace *next)
 {
     if (!next->may_be_thumb)
         return;
@@ -167,14 +248,23 @@ void sp_mend_thumb_entry(SpPlace *place, const SpPlace *next)
     bool is_second = next->pc - next->start < SP_MAX_THUMB_SIZE && next->start != place->start;
     if (has_addresses ? place->pc + 1 != next->start : !is_second)
         return;
-    *place = *next;
     place->pc = next->start - 1;
+    sp_code_map_move(code, place, next);
     place->is_entry = true;
+}
+
+const char *sp_code_map_name(const SpCodeMap *code, SpSymbolId function)
+{
+    if (function == SP_FUNCTION_KERNEL)
+        return "kernel";
+    if (sp_function_is_unnamed(function))
+        return code->has_kernel ? "user" : SP_UNKNOWN_SYMBOL;
+    return sp_symbols_name(&code->symbols, function);
 }
 
 void sp_code_map_note_call(SpCodeMap *code, const SpPlace *target)
 {
-    if (target->function == SP_FUNCTION_UNKNOWN || target->function == SP_FUNCTION_PLT)
+    if (sp_function_is_anonymous(target->function))
         return;
     code->n_calls++;
     code->n_stray_calls += target->pc - target->start > SP_MAX_UNTRACED_PROLOGUE;

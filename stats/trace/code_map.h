@@ -5,21 +5,34 @@
 #include "stats/format/elf/symbols.h"
 #include "stats/format/format.h"
 #include "stats/trace/line.h"
+#include "stats/trace/linux_roles.h"
 
 #define SP_MAX_THUMB_SIZE 4
 #define SP_MAX_UNTRACED_PROLOGUE 32 /* bytes, which some choices of flags leave out */
 
-/* Functions that every trace has numbers for. */
+/* Functions that every trace has numbers for. Many pieces of code go by each of the first four. */
 enum {
     SP_FUNCTION_UNKNOWN,
+    SP_FUNCTION_KERNEL,   /* unnamed, in the kernel's half of the address space */
+    SP_FUNCTION_FIRMWARE, /* unnamed, where RISC-V machines load their machine-mode code */
     SP_FUNCTION_PLT,
     SP_FUNCTION_IDLE,
+    SP_FUNCTION_UNRESOLVED,
     SP_FUNCTION_INIT,
     SP_FUNCTION_START,
     SP_FUNCTION_UNWIND_RESUME,
     SP_FUNCTION_END_CLEANUP,
-    SP_FUNCTION_VECTORS,
 };
+
+static inline bool sp_function_is_unnamed(SpSymbolId function)
+{
+    return function <= SP_FUNCTION_FIRMWARE;
+}
+
+static inline bool sp_function_is_anonymous(SpSymbolId function)
+{
+    return function <= SP_FUNCTION_PLT;
+}
 
 typedef enum {
     SP_SPACE_UNKNOWN,
@@ -31,26 +44,29 @@ typedef struct {
     uint64_t pc;    /* made up, but true within the function, if the trace has only symbols */
     uint64_t start; /* of the symbol */
     SpSymbolId function;
-    uint32_t line; /* a row of `lines`, or SP_NO_INDEX */
+    uint32_t row; /* of `instructions`, or SP_NO_INDEX */
     bool is_entry;
     bool may_be_thumb; /* named by the trace alone, at an odd offset */
     bool may_be_init;  /* stubs print as _init+N, and so does _init itself */
     uint8_t space;     /* SpSpace */
+    uint8_t role;      /* SpRole */
 } SpPlace;
 
 typedef struct {
     SpSymbolId whole; /* f for f.cold, else the function itself */
     bool is_roi;
+    uint8_t role; /* SpRole, if it turns out to be the kernel's */
 } SpFunction;
 
 typedef struct {
     SpSymbols symbols;
-    GArray *functions; /* of SpFunction, by symbol */
-    SpLineCosts lines; /* the rows only */
+    GArray *functions;               /* of SpFunction, by symbol */
+    SpInstructionCosts instructions; /* the rows only */
 
     const SpReadOptions *options;
     SpElfSymbols *elf; /* NULL without binaries */
     SpStrings printed; /* symbols that came without an address */
+    bool has_kernel;   /* an instruction has run in its half of the address space */
     bool elf_was_used;
     char *misplaced;        /* the first symbol that the binaries have elsewhere */
     uint64_t n_calls;       /* of named functions */
@@ -61,12 +77,18 @@ typedef struct {
 bool sp_code_map_init(SpCodeMap *code, const SpReadOptions *options, GError **error);
 void sp_code_map_clear(SpCodeMap *code);
 
-SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *line);
+SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *printed);
 
 /* A Thumb function's symbol lies one byte past its start, so gem5 prints the first instruction
  * under the symbol before. This corrects `place` if the `next` instruction shows that it was one.
  */
-void sp_mend_thumb_entry(SpPlace *place, const SpPlace *next);
+void sp_mend_thumb_entry(SpCodeMap *code, SpPlace *place, const SpPlace *next);
+
+/* Gives an instruction that was printed without its symbol to the function of its `neighbour`. */
+void sp_code_map_move(SpCodeMap *code, SpPlace *place, const SpPlace *neighbour);
+
+/* What a profile calls the function. Unnamed code is `user` where there is a kernel too. */
+const char *sp_code_map_name(const SpCodeMap *code, SpSymbolId function);
 
 static inline const SpFunction *sp_code_map_function(const SpCodeMap *code, SpSymbolId function)
 {

@@ -20,6 +20,17 @@ static bool is_among(SpSpan word, const char *list)
     return false;
 }
 
+#define MAX_MNEMONIC_SIZE 16
+
+/* gem5 capitalises some mnemonics, such as Arm's Blraa. */
+static SpSpan in_lower_case(SpSpan word, char buffer[MAX_MNEMONIC_SIZE])
+{
+    size_t length = MIN(word.length, MAX_MNEMONIC_SIZE);
+    for (size_t i = 0; i < length; i++)
+        buffer[i] = g_ascii_tolower(word.data[i]);
+    return (SpSpan){buffer, length};
+}
+
 static SpSpan take_operand(SpSpan *operands)
 {
     return sp_span_trim(sp_span_take(operands, ','));
@@ -35,17 +46,15 @@ static SpFlow x86_flow(SpSpan mnemonic)
         return SP_FLOW_TRAP_RETURN;
     if (is_among(mnemonic, "hlt mwait "))
         return SP_FLOW_SLEEP;
+    if (is_among(mnemonic, "syscall sysenter int "))
+        return SP_FLOW_SYSTEM_CALL;
     return is_among(mnemonic, "j* loop* ") ? SP_FLOW_JUMP : SP_FLOW_NEXT;
 }
 
 SpFlow sp_flow_of_x86_macro(SpSpan name)
 {
-    char lower[sizeof "sysexit"];
-    name = sp_span_take(&name, '_');
-    size_t length = MIN(name.length, sizeof lower);
-    for (size_t i = 0; i < length; i++)
-        lower[i] = g_ascii_tolower(name.data[i]);
-    return x86_flow((SpSpan){lower, length});
+    char buffer[MAX_MNEMONIC_SIZE];
+    return x86_flow(in_lower_case(sp_span_take(&name, '_'), buffer));
 }
 
 /* A 32-bit Arm instruction whose first operand is the program counter. */
@@ -60,15 +69,26 @@ static SpFlow arm_write_to_pc(SpSpan mnemonic, SpSpan operands)
     return SP_FLOW_JUMP;
 }
 
+/* Whether `mnemonic` is `stem`, perhaps with a condition as 32-bit Arm prints it. */
+static bool is_form_of(SpSpan mnemonic, const char *stem)
+{
+    if (!sp_span_starts_with(mnemonic, stem))
+        return false;
+    SpSpan condition = sp_span_skip(mnemonic, strlen(stem));
+    return condition.length == 0 ||
+           is_among(condition, "eq ne cs cc hs lo mi pl vs vc hi ls ge lt gt le al ");
+}
+
 static SpFlow arm_flow(SpSpan mnemonic, SpSpan operands)
 {
     if (sp_span_ends_with(mnemonic, ".w")) /* Thumb's wide form */
         mnemonic.length -= strlen(".w");
 
-    /* ble, blt, blo and bls are b with a condition; bl with one has four letters. */
-    if (is_among(mnemonic, "bl blr* blx* ") || (mnemonic.length == 4 && is_among(mnemonic, "bl* ")))
+    if (is_form_of(mnemonic, "bl") || is_among(mnemonic, "blr* blx* "))
         return SP_FLOW_CALL;
-    if (is_among(mnemonic, "eret* rfe* uopSet_uop* "))
+    if (is_among(mnemonic, "svc* hvc* smc* "))
+        return SP_FLOW_SYSTEM_CALL;
+    if (is_among(mnemonic, "eret* rfe* uopset_uop* "))
         return SP_FLOW_TRAP_RETURN;
 
     /* gem5 doesn't list the registers of ldm, so any may return; one that doesn't falls through.
@@ -79,7 +99,8 @@ static SpFlow arm_flow(SpSpan mnemonic, SpSpan operands)
         return SP_FLOW_RETURN;
     if (is_among(first, "pc r15 "))
         return arm_write_to_pc(mnemonic, operands);
-    if (is_among(mnemonic, "b* cb* tb* ") && !is_among(mnemonic, "bi* bf* bti brk bsl tbl tbx "))
+    if (is_form_of(mnemonic, "b") ||
+        is_among(mnemonic, "b.* bc.* br bra* bx* cbz cbnz tbz tbnz tbb* tbh* "))
         return SP_FLOW_JUMP;
     return SP_FLOW_NEXT;
 }
@@ -101,7 +122,10 @@ static SpFlow riscv_flow(SpSpan mnemonic, SpSpan operands)
         return SP_FLOW_RETURN;
     if (is_among(mnemonic, "mret sret uret mnret "))
         return SP_FLOW_TRAP_RETURN;
-    return is_among(mnemonic, "j* b* c_j* c_b* ") ? SP_FLOW_JUMP : SP_FLOW_NEXT;
+    if (sp_span_is(mnemonic, "ecall"))
+        return SP_FLOW_SYSTEM_CALL;
+    bool jumps = is_among(mnemonic, "j* beq bne blt* bge* c_j* c_beqz c_bnez ");
+    return jumps ? SP_FLOW_JUMP : SP_FLOW_NEXT;
 }
 
 /* MIPS shares many of its mnemonics and register names, so this asks for one that it lacks. */
@@ -116,14 +140,15 @@ static bool is_riscv(SpSpan mnemonic, SpSpan operands)
 SpControl sp_control_of(SpSpan disassembly)
 {
     SpSpan operands = disassembly;
-    SpSpan mnemonic = sp_span_take_word(&operands);
+    char buffer[MAX_MNEMONIC_SIZE];
+    SpSpan mnemonic = in_lower_case(sp_span_take_word(&operands), buffer);
     if (is_among(mnemonic, "wfi* wfe* hlt mwait quiesce* ") && !sp_span_find(operands, "#") &&
-        !is_among(mnemonic, "quiesceTime quiescetime "))
+        !sp_span_is(mnemonic, "quiescetime"))
         return (SpControl){SP_FLOW_SLEEP, SP_ISA_OTHER};
     if (sp_span_starts_with(operands, "\t"))
         return (SpControl){x86_flow(mnemonic), SP_ISA_X86};
 
-    if (sp_span_starts_with(disassembly, "  ") || is_among(mnemonic, "ld* rfe* ")) {
+    if (sp_span_starts_with(disassembly, "  ") || is_among(mnemonic, "ldm* rfe* ")) {
         SpFlow flow = arm_flow(mnemonic, operands);
         bool is_sure = flow != SP_FLOW_NEXT || sp_span_find(operands, "#");
         return (SpControl){flow, is_sure ? SP_ISA_ARM : SP_ISA_OTHER};
@@ -136,11 +161,46 @@ SpControl sp_control_of(SpSpan disassembly)
     return (SpControl){flow == SP_FLOW_NEXT ? x86_flow(mnemonic) : flow, SP_ISA_OTHER};
 }
 
-SpFlow sp_flow_of_flags(SpSpan flags)
+static SpTraits x86_traits(SpSpan mnemonic, SpSpan operands)
 {
-    if (sp_span_find(flags, "IsCall"))
-        return SP_FLOW_CALL;
-    if (sp_span_find(flags, "IsReturn"))
-        return SP_FLOW_RETURN;
-    return sp_span_find(flags, "IsControl") ? SP_FLOW_JUMP : SP_FLOW_NEXT;
+    bool has_address = sp_span_find(operands, "[") && !is_among(mnemonic, "lea nop* hint_nop ");
+    SpSpan first = take_operand(&operands);
+    bool writes = has_address && sp_span_find(first, "[") && !is_among(mnemonic, "cmp test bt ");
+    return (SpTraits){
+        .touches_memory = has_address || is_among(mnemonic, "push* pop* call* ret* leave "),
+        .writes_memory = writes,
+        .ends_with_access = writes || (has_address && sp_span_is(mnemonic, "mov")),
+        .may_set_task = writes && sp_span_is(mnemonic, "mov") && sp_span_find(first, "GS:"),
+    };
+}
+
+/* Also for x86's micro-ops, which are loads and stores too. */
+static SpTraits risc_traits(SpSpan mnemonic, SpSpan operands)
+{
+    bool has_address = sp_span_find(operands, "[") || sp_span_find(operands, "(");
+    bool is_named_access = is_among(mnemonic, "ld* st* ");
+    bool touches = is_named_access || (has_address && !is_among(mnemonic, "jalr lea "));
+    bool writes = touches && is_among(mnemonic, "s* c_s* fs* c_fs* ");
+    SpSpan all = sp_span_trim(operands);
+    SpSpan first = take_operand(&operands);
+    return (SpTraits){
+        .touches_memory = touches,
+        .writes_memory = writes,
+        .ends_with_access = touches && all.length == 0, /* ldp; the others update a register last */
+        .may_set_task = (sp_span_is(mnemonic, "msr") && sp_span_is(first, "sp_el0")) ||
+                        (sp_span_is(first, "tp") && !touches) ||
+                        (writes && sp_span_find(all, "GS:")),
+    };
+}
+
+SpTraits sp_traits_of(SpSpan disassembly)
+{
+    SpSpan operands = disassembly;
+    char buffer[MAX_MNEMONIC_SIZE];
+    SpSpan mnemonic = in_lower_case(sp_span_take_word(&operands), buffer);
+    bool is_x86 = sp_span_starts_with(operands, "\t");
+    SpTraits traits = is_x86 ? x86_traits(mnemonic, operands) : risc_traits(mnemonic, operands);
+    traits.divides = sp_span_find(mnemonic, "div") || sp_span_find(mnemonic, "sqrt") ||
+                     is_among(mnemonic, "rem* ");
+    return traits;
 }

@@ -5,6 +5,7 @@
 
 #define BLOCK_SIZE ((size_t)256 << 10)
 #define CACHE_SIZE ((size_t)32 << 20)
+#define SEAM_CACHE_SIZE ((size_t)64 << 10)
 
 /* The replay is about a quarter of the work, so more would only wait for it. */
 #define MAX_THREADS 4
@@ -25,6 +26,8 @@ typedef struct {
 
     SpReplay *replay;
     GString *seam; /* the line that runs from one block into the next */
+    SpSiteCache *seam_cache;
+    SpEvents seam_events;
     uint64_t n_lines;
 } Reader;
 
@@ -56,12 +59,16 @@ static void extend_seam(GString *seam, SpSpan text)
 
 static void replay_seam(Reader *reader)
 {
-    SpSpan rest = {reader->seam->str, reader->seam->len};
-    SpSpan text = sp_span_take_line(&rest);
-    SpSite site = {0};
-    SpEvent event = {sp_exec_take_tick(&text), &site};
-    if (reader->seam->len <= SP_MAX_EXEC_LINE && sp_exec_parse_line(text, &site.line))
-        sp_replay_events(reader->replay, &event, 1);
+    if (reader->seam->len <= SP_MAX_EXEC_LINE) {
+        SpEvents *events = &reader->seam_events;
+        sp_scan(SP_SCANNER_PLAIN, reader->seam_cache,
+                (SpSpan){reader->seam->str, reader->seam->len}, events);
+        sp_replay_events(reader->replay, events->items, events->count);
+    }
+    if (sp_site_cache_size(reader->seam_cache) > SEAM_CACHE_SIZE) {
+        sp_site_cache_free(reader->seam_cache);
+        reader->seam_cache = sp_site_cache_new();
+    }
     g_string_truncate(reader->seam, 0);
     reader->n_lines++;
 }
@@ -92,13 +99,15 @@ static void reader_clear(Reader *reader)
         sp_site_cache_free(reader->slots[i].retired);
     }
     g_string_free(reader->seam, true);
+    sp_site_cache_free(reader->seam_cache);
+    g_free(reader->seam_events.items);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 bool sp_exec_read(SpReading *reading, SpExecTuning tuning, GError **error)
 {
-    g_autoptr(SpReplay) replay = sp_replay_new(reading->options, error);
+    g_autoptr(SpReplay) replay = sp_replay_new(reading, error);
     if (!replay)
         return false;
     g_auto(Reader) reader = {
@@ -106,6 +115,7 @@ bool sp_exec_read(SpReading *reading, SpExecTuning tuning, GError **error)
         .threads = CLAMP(reading->options->threads, 1, MAX_THREADS),
         .replay = replay,
         .seam = g_string_new(NULL),
+        .seam_cache = sp_site_cache_new(),
     };
     sp_read_blocks(reading->input, &(SpBlockWork){.block_size = tuning.block_size,
                                                   .threads = reader.threads,
@@ -135,7 +145,7 @@ static SpMatch detect_exec(const SpSniff *sniff)
         SpSpan text = sp_span_take_line(&rest);
         bool has_tick = sp_exec_take_tick(&text) != SP_NO_TICK;
         SpExecLine line;
-        if (sp_exec_parse_line(text, &line))
+        if (sp_exec_parse_line(text, &line) || sp_span_starts_with(text, SP_PIPE_VIEW))
             return SP_MATCH_SURE;
         is_gem5 |= has_tick && sp_span_ends_with(sp_span_take_word(&text), ":");
     }
@@ -147,4 +157,16 @@ const SpFormat sp_exec_format = {
     .detect = detect_exec,
     .read = read_exec,
     .takes_trace_options = true,
+    .takes_split = true,
+    .has_time_line = true,
+};
+
+/* The same reader, as either kind of line may come alone or with the other. */
+const SpFormat sp_pipe_view_format = {
+    .name = "o3pipeview",
+    .detect = detect_exec,
+    .read = read_exec,
+    .takes_trace_options = true,
+    .takes_split = true,
+    .has_time_line = true,
 };

@@ -1,73 +1,49 @@
 #include "stats/trace/follow.h"
 
+#include "stats/trace/traps.h"
+
 /* Only instruction sets with fixed or short encodings have conditional calls and returns. */
 #define MAX_SKIPPED_SIZE 4
 
 #define MAX_UNFOLDED_TAIL_CALLS 16
 
-typedef struct {
-    SpGuest *guest;
-    SpStack *stack;
-    SpStep from;
-    SpPlace to;
-} Move;
+/* How far control may go past the instructions that some choices of flags leave out. */
+#define MAX_UNTRACED_SIZE 64
 
-void sp_guest_clear(SpGuest *guest)
-{
-    sp_parked_stacks_clear(&guest->parked);
-    sp_parked_stacks_clear(&guest->abandoned);
-    sp_int_map_clear(&guest->trap_entries);
-}
-
-/* Many functions go by each of these names, so having one on the stack proves nothing. */
-static bool is_anonymous(SpSymbolId function)
-{
-    return function == SP_FUNCTION_UNKNOWN || function == SP_FUNCTION_PLT;
-}
-
-static bool stays(const Move *move)
-{
-    return move->to.function == sp_stack_top(move->stack)->function;
-}
-
-static bool is_cold(const Move *move, SpSymbolId function)
+static bool is_cold(const SpMove *move, SpSymbolId function)
 {
     return sp_code_map_function(move->stack->ledger->code, function)->whole != function;
 }
 
 /* With neither ExecMacro nor ExecMicro, the stp that most Arm functions start with isn't traced. */
-static bool recurs(const Move *move)
+static bool recurs(const SpMove *move)
 {
     return move->to.is_entry || (move->from.isa == SP_ISA_ARM && move->to.pc < move->from.pc &&
                                  move->to.pc - move->to.start <= SP_MAX_UNTRACED_PROLOGUE);
 }
 
-static bool enter(const Move *move, SpLink link)
+bool sp_move_enter(const SpMove *move, SpLink link)
 {
-    bool is_inner = move->stack->depth && stays(move) && !recurs(move);
-    sp_stack_push(move->stack, (SpFrame){.function = move->to.function,
-                                         .link = link,
-                                         .from = move->from,
-                                         .is_inner = is_inner});
+    const SpStack *stack = move->stack;
+    bool is_inner = stack->depth && sp_move_stays(move) && !recurs(move);
+    bool in_firmware =
+        stack->depth ? sp_stack_top(stack)->in_kernel
+                     : move->to.function == SP_FUNCTION_FIRMWARE && stack->ledger->code->has_kernel;
+    sp_stack_push(move->stack,
+                  (SpFrame){.function = move->to.function,
+                            .link = link,
+                            .from = move->from,
+                            .is_inner = is_inner,
+                            .in_kernel = in_firmware || move->to.space == SP_SPACE_KERNEL});
     return !is_inner;
 }
 
-static bool start_afresh(const Move *move)
+bool sp_move_start_afresh(const SpMove *move)
 {
     sp_park_stack(&move->guest->parked, move->stack);
     sp_stack_unwind(move->stack, 0);
-    enter(move, SP_LINK_JUMP);
+    sp_move_enter(move, SP_LINK_JUMP);
     return move->to.is_entry;
-}
-
-/* The depth of the newest frame that isn't part of the one below it. */
-static uint32_t newest_linked(const SpStack *stack)
-{
-    uint32_t depth = stack->depth;
-    while (depth > 1 && stack->frames[depth - 1].link == SP_LINK_JUMP &&
-           stack->depth - depth < SP_SEARCH_DEPTH)
-        depth--;
-    return depth;
 }
 
 /* Whether the frame at `depth` has run its destructors and passed an exception on. In a shared
@@ -76,14 +52,14 @@ static bool has_resumed_unwinding(const SpStack *stack, uint32_t depth, bool was
 {
     for (uint32_t above = depth; above < stack->depth; above++) {
         SpSymbolId function = stack->frames[above].function;
-        if (!is_anonymous(function))
+        if (!sp_function_is_anonymous(function))
             return function == SP_FUNCTION_UNWIND_RESUME || function == SP_FUNCTION_END_CLEANUP;
     }
     return was_landed_in && depth < stack->depth;
 }
 
 /* In a recursive function, such a frame is over, and the exception lands in an older one. */
-static uint32_t skip_cleaned_frame(const Move *move, uint32_t depth)
+static uint32_t skip_cleaned_frame(const SpMove *move, uint32_t depth)
 {
     const SpStack *stack = move->stack;
     uint32_t hot = depth - (depth > 1 && is_cold(move, stack->frames[depth - 1].function));
@@ -93,26 +69,25 @@ static uint32_t skip_cleaned_frame(const Move *move, uint32_t depth)
     return older ? older : depth;
 }
 
-/* Goes back to the frame at `depth`, which runs either the hot or the cold part of the function. */
-static bool land(const Move *move, uint32_t depth)
+bool sp_move_land(const SpMove *move, uint32_t depth)
 {
     SpStack *stack = move->stack;
-    bool leaves_a_call = newest_linked(stack) > depth;
+    bool leaves_a_call = sp_stack_newest_linked(stack) > depth;
     if (leaves_a_call)
         sp_park_stack(&move->guest->abandoned, stack);
     sp_stack_unwind(stack, skip_cleaned_frame(move, depth));
     stack->frames[stack->depth - 1].was_landed_in |= leaves_a_call;
-    if (stays(move))
+    if (sp_move_stays(move))
         return false;
     if (is_cold(move, sp_stack_top(stack)->function))
         sp_stack_unwind(stack, stack->depth - 1);
-    if (stack->depth && stays(move))
+    if (stack->depth && sp_move_stays(move))
         return false;
-    return enter(move, SP_LINK_JUMP) && is_cold(move, move->to.function);
+    return sp_move_enter(move, SP_LINK_JUMP) && is_cold(move, move->to.function);
 }
 
 /* The last resort, for a function that is not on the stack. */
-static bool resume_coroutine(const Move *move)
+static bool resume_coroutine(const SpMove *move)
 {
     uint32_t depth =
         sp_unpark_stack(&move->guest->abandoned, move->stack, &move->to, SP_RESUME_AFTER_CALL);
@@ -122,21 +97,21 @@ static bool resume_coroutine(const Move *move)
 }
 
 /* Code without a name is never unwound to, unless the address is that of a return. */
-static bool enter_anonymous(const Move *move, SpLink link)
+static bool enter_anonymous(const SpMove *move, SpLink link)
 {
-    uint32_t index = newest_linked(move->stack) - 1;
+    uint32_t index = sp_stack_newest_linked(move->stack) - 1;
     if (!index || !sp_frame_returns_to(&move->stack->frames[index], &move->to))
-        return enter(move, link);
+        return sp_move_enter(move, link);
     sp_stack_unwind(move->stack, index);
     return false;
 }
 
 /* Tail calls may go round a cycle for ever, so one that the stack has already reuses that frame.
  * In a long chain, as of an interpreter's handlers, any frame of the function will do. */
-static bool repeat_tail_call(const Move *move)
+static bool repeat_tail_call(const SpMove *move)
 {
     SpStack *stack = move->stack;
-    uint32_t called = newest_linked(stack);
+    uint32_t called = sp_stack_newest_linked(stack);
     bool is_long = stack->depth - called >= MAX_UNFOLDED_TAIL_CALLS;
     for (uint32_t depth = called; depth < stack->depth; depth++) {
         const SpFrame *frame = &stack->frames[depth - 1];
@@ -150,102 +125,110 @@ static bool repeat_tail_call(const Move *move)
     return false;
 }
 
-static bool follow_jump(const Move *move)
+bool sp_move_jump(const SpMove *move)
 {
     SpStack *stack = move->stack;
     SpSymbolId function = move->to.function;
-    if (stays(move))
+    if (sp_move_stays(move))
         return false;
-    if (is_anonymous(function))
+    if (sp_function_is_anonymous(function))
         return enter_anonymous(move, SP_LINK_JUMP);
 
     if (!move->to.is_entry || is_cold(move, function)) {
         uint32_t depth = sp_stack_find(stack, function, stack->depth);
         if (depth)
-            return land(move, depth);
-        return !resume_coroutine(move) && enter(move, SP_LINK_JUMP);
+            return sp_move_land(move, depth);
+        return !resume_coroutine(move) && sp_move_enter(move, SP_LINK_JUMP);
     }
-    return repeat_tail_call(move) || enter(move, SP_LINK_JUMP);
+    return repeat_tail_call(move) || sp_move_enter(move, SP_LINK_JUMP);
 }
 
-/* Ends the frame at `index`. True if it was a trap, which leaves the instruction that it
- * interrupted to be followed. */
-static bool end_frame(Move *move, uint32_t index)
+void sp_move_end_frame(SpMove *move, uint32_t index)
 {
-    SpFrame frame = move->stack->frames[index];
-    if (newest_linked(move->stack) > index + 1)
+    move->from = move->stack->frames[index].from;
+    if (sp_stack_newest_linked(move->stack) > index + 1)
         sp_park_stack(&move->guest->abandoned, move->stack);
     sp_stack_unwind(move->stack, index);
-    move->from = frame.from;
-    return frame.link == SP_LINK_TRAP;
 }
 
-static uint32_t find_ended_frame(const Move *move, SpResume how)
+static uint32_t find_ended_frame(const SpMove *move, SpResume how)
 {
     uint32_t index = sp_find_ended_frame(move->stack, &move->to, how);
+    if (!index)
+        index = sp_guess_again(move->guest, move->stack, &move->to, how);
     return index ? index : sp_unpark_stack(&move->guest->parked, move->stack, &move->to, how);
 }
 
+/* The switch routine returns into a new task. */
+static bool follow_first_run(const SpMove *move)
+{
+    if (move->stack->task->frames || move->stack->depth > 1)
+        sp_replace_task(move->guest, move->stack);
+    move->stack->task->is_newborn = true;
+    return sp_move_start_afresh(move);
+}
+
+/* RISC-V's entry code jumps to a handler, with the address of the exit code to return to. */
+static bool follow_return_to_exit(const SpMove *move)
+{
+    uint32_t depth = sp_stack_newest_linked(move->stack);
+    if (move->stack->frames[depth - 1].link != SP_LINK_TRAP)
+        return sp_move_start_afresh(move);
+    sp_stack_unwind(move->stack, depth);
+    return sp_move_jump(move);
+}
+
 /* A return to where no call was made: longjmp, an exception, a thunk, or an unseen caller. */
-static bool follow_stray_return(const Move *move)
+static bool follow_stray_return(const SpMove *move)
 {
     SpStack *stack = move->stack;
-    uint32_t called = newest_linked(stack);
+    if (move->to.role == SP_ROLE_FIRST_RUN && move->to.is_entry && !sp_stack_top(stack)->is_inner)
+        return follow_first_run(move);
+    if (move->to.role == SP_ROLE_EXIT && move->to.is_entry)
+        return follow_return_to_exit(move);
+
+    uint32_t called = sp_stack_newest_linked(stack);
     bool ends_signal_handler =
-        stack->frames[called - 1].link == SP_LINK_TRAP && move->to.function == SP_FUNCTION_UNKNOWN;
-    if (move->to.is_entry || ends_signal_handler || move->to.function == SP_FUNCTION_PLT ||
-        sp_stack_top(stack)->function == SP_FUNCTION_PLT) {
-        if (sp_stack_top(stack)->is_inner)
+        stack->frames[called - 1].link == SP_LINK_TRAP && sp_function_is_unnamed(move->to.function);
+    if (move->to.is_entry || ends_signal_handler || move->to.role == SP_ROLE_VECTORS ||
+        move->to.function == SP_FUNCTION_PLT || sp_stack_top(stack)->function == SP_FUNCTION_PLT) {
+        if (sp_stack_top(stack)->is_inner && sp_stack_top(stack)->link == SP_LINK_CALL)
             sp_stack_unwind(stack, stack->depth - 1);
-        return follow_jump(move);
+        return sp_move_jump(move);
+    }
+    if (stack->task->is_guess && called > 1 && move->to.space == SP_SPACE_KERNEL) {
+        sp_replace_task(move->guest, stack);
+        return sp_move_start_afresh(move);
     }
     uint32_t depth = sp_stack_find(stack, move->to.function, called - 1);
     if (!depth)
         depth = sp_stack_find(stack, move->to.function, stack->depth);
     if (depth)
-        return land(move, depth);
-    return !resume_coroutine(move) && start_afresh(move);
-}
-
-static bool follow_stray_trap_return(Move *move)
-{
-    SpStack *stack = move->stack;
-    if (stays(move) || (move->to.is_entry && move->to.space == SP_SPACE_KERNEL))
-        return follow_jump(move);
-
-    /* A kernel delivers a signal by returning to its handler. */
-    for (uint32_t index = stack->depth - 1;
-         move->to.is_entry && index && stack->depth - index < SP_SEARCH_DEPTH; index--) {
-        if (stack->frames[index].link == SP_LINK_TRAP) {
-            end_frame(move, index);
-            return enter(move, SP_LINK_TRAP);
-        }
-    }
-    uint32_t depth = sp_stack_find(stack, move->to.function, stack->depth);
-    return depth && !is_anonymous(move->to.function) ? land(move, depth) : start_afresh(move);
+        return sp_move_land(move, depth);
+    return !resume_coroutine(move) && sp_move_start_afresh(move);
 }
 
 /* Control left an instruction that doesn't branch: a trap, unless lines are missing. */
-static bool follow_gap(const Move *move)
+static bool follow_gap(const SpMove *move)
 {
-    if (is_anonymous(move->to.function))
+    if (sp_function_is_anonymous(move->to.function))
         return enter_anonymous(move, SP_LINK_TRAP);
     uint32_t depth = sp_stack_find(move->stack, move->to.function, move->stack->depth);
     if (depth)
-        return land(move, depth) || move->to.is_entry;
-    return enter(move, SP_LINK_TRAP);
+        return sp_move_land(move, depth) || move->to.is_entry;
+    return sp_move_enter(move, SP_LINK_TRAP);
 }
 
-static bool is_gap(const Move *move)
+static bool is_gap(const SpMove *move)
 {
-    return move->from.flow < SP_FLOW_JUMP && !stays(move) &&
+    return move->from.flow < SP_FLOW_JUMP && !sp_move_stays(move) &&
            !sp_step_precedes(move->from, move->to.pc, SP_MAX_INSTRUCTION_SIZE);
 }
 
 /* An instruction that faulted is traced again, and a conditional one may do nothing. */
-static bool did_nothing(const Move *move)
+static bool did_nothing(const SpMove *move)
 {
-    if (!stays(move))
+    if (!sp_move_stays(move))
         return false;
     bool is_retry = move->to.pc == move->from.pc;
     if (!is_retry && !sp_step_precedes(move->from, move->to.pc, MAX_SKIPPED_SIZE))
@@ -263,24 +246,7 @@ static bool did_nothing(const Move *move)
            move->stack->depth - 1;
 }
 
-/* Traps can follow a branch too, so their entries are remembered once they are certain. */
-static bool is_certain_trap(const Move *move)
-{
-    SpIntMap *entries = &move->guest->trap_entries;
-    if (move->from.flow == SP_FLOW_TRAP_RETURN || move->to.pc == move->from.pc)
-        return false;
-    if (move->from.trapped ||
-        (move->from.space == SP_SPACE_USER && move->to.space == SP_SPACE_KERNEL)) {
-        sp_int_map_add(entries, move->to.pc, 0);
-        return true;
-    }
-    if (move->to.function == SP_FUNCTION_VECTORS && !move->to.is_entry &&
-        move->from.flow != SP_FLOW_RETURN)
-        return true;
-    return entries->count && sp_int_map_find(entries, move->to.pc) != SP_NO_INDEX;
-}
-
-static void tell_init_from_stubs(Move *move)
+static void tell_init_from_stubs(SpMove *move)
 {
     const SpStack *stack = move->stack;
     bool is_init =
@@ -291,23 +257,23 @@ static void tell_init_from_stubs(Move *move)
         move->to.function = SP_FUNCTION_INIT;
 }
 
-static bool follow_deep_return(const Move *move)
+static bool follow_deep_return(const SpMove *move)
 {
     move->stack->n_too_deep--;
-    enter(move, SP_LINK_JUMP);
+    sp_move_enter(move, SP_LINK_JUMP);
     return false;
 }
 
-static bool follow_move(Move *move)
+static bool follow_move(SpMove *move)
 {
     for (;;) {
         SpFlow flow = move->from.flow;
         if (did_nothing(move))
             return false;
         if (flow == SP_FLOW_CALL)
-            return enter(move, SP_LINK_CALL);
+            return sp_move_enter(move, SP_LINK_CALL);
         if (flow < SP_FLOW_CALL && !is_gap(move))
-            return follow_jump(move);
+            return sp_move_jump(move);
         if (flow >= SP_FLOW_RETURN && move->stack->n_too_deep)
             return follow_deep_return(move);
 
@@ -316,23 +282,79 @@ static bool follow_move(Move *move)
         if (!index && flow == SP_FLOW_RETURN)
             return follow_stray_return(move);
         if (!index)
-            return flow == SP_FLOW_TRAP_RETURN ? follow_stray_trap_return(move) : follow_gap(move);
-        if (!end_frame(move, index))
+            return flow == SP_FLOW_TRAP_RETURN ? sp_follow_stray_trap_return(move)
+                                               : follow_gap(move);
+
+        /* The end of a trap leaves the instruction that it interrupted to be followed. */
+        bool was_trap = move->stack->frames[index].link == SP_LINK_TRAP;
+        sp_move_end_frame(move, index);
+        if (!was_trap)
             return false;
     }
 }
 
-bool sp_follow(SpGuest *guest, SpStack *stack, SpStep from, SpPlace to)
+static bool follow(SpMove *move)
 {
-    Move move = {guest, stack, from, to};
+    SpStack *stack = move->stack;
+    if (stack->depth && sp_is_certain_trap(move->guest, stack, move->from, &move->to))
+        return sp_enter_trap(move);
+    if (stack->depth && move->from.flow == SP_FLOW_TRAP_RETURN)
+        sp_prepare_user_frames(move);
     if (stack->depth == 0)
-        return start_afresh(&move);
-    if (to.may_be_init)
-        tell_init_from_stubs(&move);
-    if (to.function == SP_FUNCTION_START && to.is_entry && !stays(&move) &&
-        from.flow != SP_FLOW_CALL)
-        return start_afresh(&move);
-    if (is_certain_trap(&move))
-        return enter(&move, SP_LINK_TRAP);
-    return follow_move(&move);
+        return sp_move_start_afresh(move);
+    if (move->to.may_be_init)
+        tell_init_from_stubs(move);
+    if (move->to.function == SP_FUNCTION_START && move->to.is_entry && !sp_move_stays(move) &&
+        move->from.flow != SP_FLOW_CALL)
+        return sp_move_start_afresh(move);
+    return follow_move(move);
+}
+
+bool sp_follow(SpGuest *guest, SpStack *stack, SpStep from, const SpPlace *to)
+{
+    bool is_call = follow(&(SpMove){guest, stack, from, *to});
+    if (to->role)
+        sp_note_role(guest, stack, to->role);
+    return is_call;
+}
+
+void sp_follow_hole(SpGuest *guest, SpStack *stack, const SpPlace *to)
+{
+    SpMove move = {.guest = guest, .stack = stack, .to = *to};
+    if (sp_guest_knows_tasks(guest)) {
+        stack->task->is_guess = false;
+        sp_replace_task(guest, stack);
+        stack->task->follows_hole = true;
+    }
+    uint32_t depth = sp_stack_find(stack, to->function, stack->depth);
+    if (depth && !sp_function_is_anonymous(to->function))
+        sp_move_land(&move, depth);
+    else
+        sp_move_start_afresh(&move);
+}
+
+bool sp_is_likely_next(const SpGuest *guest, const SpStack *stack, SpStep from, const SpPlace *to)
+{
+    const SpFrame *top = sp_stack_top(stack);
+    bool goes_on = to->pc - from.pc <= MAX_UNTRACED_SIZE;
+    bool is_named = !sp_function_is_anonymous(to->function);
+    bool changes_space = from.space != to->space && from.flow != SP_FLOW_TRAP_RETURN;
+    if (changes_space && is_named && !to->is_entry && !to->role)
+        return false;
+    if (goes_on || to->is_entry || sp_is_certain_trap(guest, stack, from, to))
+        return true;
+    switch (from.flow) {
+    case SP_FLOW_JUMP:
+        return to->function == top->function || sp_function_is_anonymous(to->function);
+    case SP_FLOW_CALL:
+        return to->pc - to->start <= SP_MAX_UNTRACED_PROLOGUE ||
+               sp_function_is_anonymous(to->function);
+    case SP_FLOW_RETURN:
+        return sp_stack_newest_linked(stack) == 1 ||
+               sp_find_ended_frame(stack, to, SP_RESUME_AFTER_CALL);
+    case SP_FLOW_TRAP_RETURN:
+        return true;
+    default:
+        return false;
+    }
 }

@@ -63,7 +63,8 @@ static void add_visit(Reader *reader, Visit visit)
     SpSymbolId function = sp_code_map_find(&reader->code, &address).function;
 
     SpProfile *profile = reader->profile;
-    SpSymbolId symbol = sp_symbols_copy(&profile->symbols, &reader->code.symbols, function, NULL);
+    SpSymbolId symbol =
+        sp_symbols_add(&profile->symbols, sp_span_of(sp_code_map_name(&reader->code, function)));
     sp_costs_add(&profile->graph->self, symbol, 0, (SpCost)MIN(ticks, INT64_MAX));
     profile->graph->self.overflowed |= ticks > INT64_MAX;
 }

@@ -1,23 +1,34 @@
 #include "stats/trace/ledger.h"
 
-static const char *const metric_names[SP_N_EXEC_METRICS] = {"ticks", "insts", "uops", "loads",
-                                                            "stores"};
+#define FIRST_CAPACITY 256
 
-SpLedger *sp_ledger_new(SpSpan cpu, const SpCodeMap *code)
+void sp_ledger_init(SpLedger *ledger, const SpCodeMap *code)
 {
-    SpLedger *ledger = g_new0(SpLedger, 1);
-    ledger->cpu = g_strndup(cpu.data, cpu.length);
-    ledger->code = code;
+    *ledger = (SpLedger){
+        .code = code,
+        .depths = g_array_new(false, true, sizeof(uint32_t)),
+        .parts = g_array_new(false, false, sizeof(SpLedgerPart)),
+    };
     sp_call_tree_init(&ledger->tree);
-    return ledger;
+    g_array_set_size(ledger->depths, 1);
 }
 
-void sp_ledger_free(SpLedger *ledger)
+static void clear_accounts(SpAccounts *accounts)
 {
-    g_free(ledger->cpu);
+    g_free(accounts->items);
+    g_free(accounts->latest);
+    sp_int_map_clear(&accounts->index);
+}
+
+void sp_ledger_clear(SpLedger *ledger)
+{
     sp_call_tree_clear(&ledger->tree);
-    sp_costs_clear(&ledger->lines);
-    g_free(ledger);
+    g_array_unref(ledger->depths);
+    g_array_unref(ledger->parts);
+    sp_int_map_clear(&ledger->interval_numbers);
+    sp_int_map_clear(&ledger->part_index);
+    clear_accounts(&ledger->stacks);
+    clear_accounts(&ledger->instructions);
 }
 
 SpNodeId sp_ledger_callee(SpLedger *ledger, SpNodeId caller, SpSymbolId function)
@@ -25,113 +36,88 @@ SpNodeId sp_ledger_callee(SpLedger *ledger, SpNodeId caller, SpSymbolId function
     if (caller == SP_ROOT_NODE && ledger->code->options->roi &&
         !sp_code_map_function(ledger->code, function)->is_roi)
         return SP_ROOT_NODE;
-    return sp_call_tree_child(&ledger->tree, caller, function);
+    SpNodeId node = sp_call_tree_child(&ledger->tree, caller, function);
+    if (node == ledger->depths->len)
+        g_array_append_vals(ledger->depths, &(uint32_t){sp_ledger_depth(ledger, caller) + 1}, 1);
+    return node;
 }
 
-void sp_ledger_count_call(SpLedger *ledger, SpNodeId node)
+/* A callee's number is above its caller's. */
+SpNodeId sp_ledger_common_caller(const SpLedger *ledger, SpNodeId a, SpNodeId b)
 {
-    if (node != SP_ROOT_NODE)
-        sp_costs_add(&ledger->tree.calls, node, SP_CALLS, 1);
+    while (a != b) {
+        if (a > b)
+            a = ledger->tree.nodes[a].parent;
+        else
+            b = ledger->tree.nodes[b].parent;
+    }
+    return a;
 }
 
-static void add_costs(SpCosts *table, size_t row, const SpExecCosts *costs)
+uint32_t sp_ledger_find_part(SpLedger *ledger, uint32_t owner, uint64_t interval)
 {
-    for (unsigned metric = 0; metric < SP_N_EXEC_METRICS; metric++)
-        sp_costs_add(table, row, metric, costs->of[metric]);
+    SpIntMap *numbers = &ledger->interval_numbers;
+    uint32_t number = sp_int_map_add(numbers, interval, (uint32_t)numbers->count);
+    uint32_t index =
+        sp_int_map_add(&ledger->part_index, sp_pair_key(owner, number), ledger->parts->len);
+    if (index == ledger->parts->len) {
+        SpLedgerPart part = {
+            .owner = owner,
+            .interval = interval,
+            .newest_of_stacks = SP_NO_INDEX,
+            .newest_of_instructions = SP_NO_INDEX,
+        };
+        g_array_append_val(ledger->parts, part);
+    }
+    return index;
 }
 
-void sp_ledger_charge(SpLedger *ledger, SpNodeId node, uint32_t line, const SpExecCosts *costs)
+static void make_room(SpAccounts *accounts, uint32_t subject)
+{
+    if (accounts->count == accounts->capacity) {
+        accounts->capacity = MAX(accounts->capacity * 2, FIRST_CAPACITY);
+        accounts->items = g_renew(SpAccount, accounts->items, accounts->capacity);
+    }
+    if (subject >= accounts->n_subjects) {
+        uint32_t count = subject * 2 + FIRST_CAPACITY;
+        accounts->latest = g_renew(uint32_t, accounts->latest, count);
+        memset(accounts->latest + accounts->n_subjects, 0,
+               (count - accounts->n_subjects) * sizeof *accounts->latest);
+        accounts->n_subjects = count;
+    }
+}
+
+static SpAccount *find_account(SpAccounts *accounts, uint32_t part, uint32_t subject,
+                               uint32_t *newest)
+{
+    make_room(accounts, subject);
+    uint32_t index = sp_int_map_add(&accounts->index, sp_pair_key(part, subject), accounts->count);
+    if (index == accounts->count) {
+        accounts->items[accounts->count++] = (SpAccount){part, subject, *newest, {{0}}};
+        *newest = index;
+    }
+    accounts->latest[subject] = index;
+    return &accounts->items[index];
+}
+
+static inline void add_costs(SpAccounts *accounts, uint32_t part, uint32_t subject,
+                             uint32_t *newest, const SpExecCosts *restrict costs)
+{
+    SpAccount *account =
+        subject < accounts->n_subjects ? &accounts->items[accounts->latest[subject]] : NULL;
+    if (!account || account->part != part || account->subject != subject)
+        account = find_account(accounts, part, subject, newest);
+    for (unsigned kind = 0; kind < SP_N_EXEC_COSTS; kind++)
+        account->costs.of[kind] += costs->of[kind];
+}
+
+void sp_ledger_charge(SpLedger *ledger, uint32_t part, SpNodeId node, uint32_t row,
+                      const SpExecCosts *costs)
 {
     if (node == SP_ROOT_NODE)
         return;
-    add_costs(&ledger->tree.self, node, costs);
-    if (line != SP_NO_INDEX)
-        add_costs(&ledger->lines, line, costs);
-}
-
-static bool has_cost(const SpCosts *table, size_t row)
-{
-    for (unsigned metric = 0; metric < SP_N_EXEC_METRICS; metric++) {
-        if (sp_costs_get(table, row, metric))
-            return true;
-    }
-    return false;
-}
-
-static void copy_costs(SpCosts *to, size_t to_row, const SpCosts *from, size_t from_row,
-                       const SpExecContents *contents)
-{
-    unsigned column = 0;
-    for (unsigned metric = 0; metric < SP_N_EXEC_METRICS; metric++) {
-        if (contents->has_metric[metric])
-            sp_costs_add(to, to_row, column++, sp_costs_get(from, from_row, metric));
-    }
-    to->overflowed |= from->overflowed;
-}
-
-static SpSymbolId copy_symbol(SpProfile *profile, const SpLedger *ledger, SpSymbolId function)
-{
-    return sp_symbols_copy(&profile->symbols, &ledger->code->symbols, function, NULL);
-}
-
-/* Leaves out the stacks that only ran outside the range of ticks. */
-static void copy_tree(SpProfile *profile, const SpLedger *ledger, const SpExecContents *contents)
-{
-    const SpCallTree *tree = &ledger->tree;
-    g_autofree bool *is_needed = g_new0(bool, tree->count);
-    for (SpNodeId id = tree->count - 1; id > SP_ROOT_NODE; id--) {
-        is_needed[id] |= has_cost(&tree->self, id);
-        is_needed[tree->nodes[id].parent] |= is_needed[id];
-    }
-    g_autofree SpNodeId *copies = g_new0(SpNodeId, tree->count);
-    for (SpNodeId id = 1; id < tree->count; id++) {
-        if (!is_needed[id])
-            continue;
-        SpNode node = tree->nodes[id];
-        copies[id] = sp_call_tree_append(&profile->tree, copies[node.parent],
-                                         copy_symbol(profile, ledger, node.symbol));
-        copy_costs(&profile->tree.self, copies[id], &tree->self, id, contents);
-        sp_costs_add_row(&profile->tree.calls, copies[id], &tree->calls, id);
-    }
-    profile->has_calls = true;
-}
-
-static void copy_flat(SpProfile *profile, const SpLedger *ledger, const SpExecContents *contents)
-{
-    const SpCallTree *tree = &ledger->tree;
-    for (SpNodeId id = 1; id < tree->count; id++) {
-        if (has_cost(&tree->self, id))
-            copy_costs(&profile->graph->self, copy_symbol(profile, ledger, tree->nodes[id].symbol),
-                       &tree->self, id, contents);
-    }
-}
-
-static void copy_lines(SpProfile *profile, const SpLedger *ledger, const SpExecContents *contents)
-{
-    const SpLineCosts *lines = &ledger->code->lines;
-    for (uint32_t row = 0; row < lines->count; row++) {
-        if (!has_cost(&ledger->lines, row))
-            continue;
-        SpSourceLine line = lines->rows[row];
-        line.symbol = copy_symbol(profile, ledger, line.symbol);
-        line.file = sp_strings_add_interned(&profile->lines.files, &lines->files.items[line.file]);
-        copy_costs(&profile->lines.self, sp_line_costs_row(&profile->lines, line), &ledger->lines,
-                   row, contents);
-    }
-}
-
-SpProfile *sp_ledger_profile(const SpLedger *ledger, const SpExecContents *contents)
-{
-    g_autoptr(SpProfile) profile =
-        sp_profile_new(ledger->cpu, contents->has_stacks ? SP_SHAPE_TREE : SP_SHAPE_FLAT);
-    for (unsigned metric = 0; metric < SP_N_EXEC_METRICS; metric++) {
-        if (contents->has_metric[metric])
-            sp_profile_add_metric(profile, metric_names[metric], metric_names[metric], 0);
-    }
-    if (contents->has_stacks)
-        copy_tree(profile, ledger, contents);
-    else
-        copy_flat(profile, ledger, contents);
-    copy_lines(profile, ledger, contents);
-    return sp_symbols_count(&profile->symbols) ? g_steal_pointer(&profile) : NULL;
+    SpLedgerPart *chains = sp_ledger_part(ledger, part);
+    add_costs(&ledger->stacks, part, node, &chains->newest_of_stacks, costs);
+    if (row != SP_NO_INDEX)
+        add_costs(&ledger->instructions, part, row, &chains->newest_of_instructions, costs);
 }

@@ -6,14 +6,7 @@
 
 #define FIRST_ROM_MICRO_OP 32768
 #define SEPARATOR " : "
-
-static bool skip(SpSpan *text, const char *prefix)
-{
-    bool found = sp_span_starts_with(*text, prefix);
-    if (found)
-        *text = sp_span_skip(*text, strlen(prefix));
-    return found;
-}
+#define COMMIT_STAGE ".commit"
 
 static SpSpan take_digits(SpSpan *text)
 {
@@ -35,10 +28,10 @@ static SpSpan last_digits(SpSpan text)
 uint64_t sp_exec_take_tick(SpSpan *line)
 {
     SpSpan rest = *line;
-    while (skip(&rest, " "))
+    while (sp_span_skip_prefix(&rest, " "))
         continue;
     uint64_t tick;
-    if (!sp_parse_u64(take_digits(&rest), &tick) || !skip(&rest, ": "))
+    if (!sp_parse_u64(take_digits(&rest), &tick) || !sp_span_skip_prefix(&rest, ": "))
         return SP_NO_TICK;
     *line = rest;
     return tick;
@@ -48,7 +41,8 @@ uint64_t sp_exec_take_tick(SpSpan *line)
 static bool take_numbered(SpSpan *text, const char *letter, const char *after, uint64_t *number)
 {
     SpSpan rest = *text;
-    if (!skip(&rest, letter) || !sp_parse_u64(take_digits(&rest), number) || !skip(&rest, after))
+    if (!sp_span_skip_prefix(&rest, letter) || !sp_parse_u64(take_digits(&rest), number) ||
+        !sp_span_skip_prefix(&rest, after))
         return false;
     *text = rest;
     return true;
@@ -66,14 +60,23 @@ static bool take_context(SpSpan *text, SpExecLine *line)
 {
     uint64_t number;
     take_numbered(text, "A", " ", &number);
-    skip(text, "+ "); /* M5's mark for an instruction that was not speculative */
+    sp_span_skip_prefix(text, "+ "); /* M5's mark for an instruction that was not speculative */
     if (take_numbered(text, "T", SEPARATOR, &number))
         line->thread = (uint32_t)number;
     return sp_span_starts_with(*text, "0") || sp_span_starts_with(*text, "@");
 }
 
+void sp_exec_set_micro_op(SpOperation *operation, uint64_t number)
+{
+    operation->number = (uint16_t)number;
+    if (number >= FIRST_ROM_MICRO_OP)
+        operation->part = SP_PART_ROM;
+    else
+        operation->part = number ? SP_PART_LATER_MICRO : SP_PART_FIRST_MICRO;
+}
+
 /* A symbol can end in ".12" too, but an instruction's address is followed by three more spaces. */
-static bool take_micro_op(SpSpan *address, uint8_t *part)
+static bool take_micro_op(SpSpan *address, SpOperation *operation)
 {
     bool is_instruction = sp_span_ends_with(*address, "   ");
     *address = sp_span_trim(*address);
@@ -87,21 +90,18 @@ static bool take_micro_op(SpSpan *address, uint8_t *part)
     if (!sp_span_ends_with(before, ".") || !sp_parse_u64(digits, &index))
         return sp_span_find(*address, "@") != NULL;
     address->length = before.length - 1;
-    if (index >= FIRST_ROM_MICRO_OP)
-        *part = SP_PART_ROM;
-    else
-        *part = index ? SP_PART_LATER_MICRO : SP_PART_FIRST_MICRO;
+    sp_exec_set_micro_op(operation, index);
     return true;
 }
 
 static bool parse_address(SpSpan address, SpExecLine *line)
 {
-    if (!take_micro_op(&address, &line->operation.part))
+    if (!take_micro_op(&address, &line->operation))
         return false;
     line->has_pc = !sp_span_starts_with(address, "@");
     if (line->has_pc && !sp_parse_hex(sp_span_take(&address, ' '), &line->pc))
         return false;
-    if (address.length && !skip(&address, "@"))
+    if (address.length && !sp_span_skip_prefix(&address, "@"))
         return false;
 
     SpSpan digits = last_digits(address);
@@ -136,28 +136,49 @@ static void parse_class(SpSpan text, SpOperation *operation)
     }
 }
 
-static void parse_operation(SpSpan text, SpSpan results, SpOperation *operation)
+/* An x86 micro-op is printed as "CALL_NEAR_I : st t7, ...". */
+static bool take_x86_macro(SpSpan *disassembly, SpSpan *macro)
 {
-    SpSpan disassembly = text;
-    bool was_executed = take_field(&text, &disassembly);
-    if (was_executed)
-        parse_class(text, operation);
-    else if (operation->part == SP_PART_WHOLE)
-        operation->part = SP_PART_MACRO;
+    SpSpan rest = sp_span_trim(*disassembly);
+    if (!rest.length || !g_ascii_isupper(rest.data[0]))
+        return false;
+    *macro = sp_span_take(&rest, ' ');
+    if (!sp_span_skip_prefix(&rest, ": "))
+        return false;
+    *disassembly = rest;
+    return true;
+}
 
-    SpSpan name = sp_span_trim(disassembly);
+void sp_exec_describe(SpSpan disassembly, SpOperation *operation)
+{
+    SpSpan macro;
     bool is_x86_micro_op =
-        operation->part >= SP_PART_FIRST_MICRO && name.length && g_ascii_isupper(name.data[0]);
-    SpControl control = is_x86_micro_op ? (SpControl){sp_flow_of_x86_macro(name), SP_ISA_X86}
+        operation->part >= SP_PART_FIRST_MICRO && take_x86_macro(&disassembly, &macro);
+    SpControl control = is_x86_micro_op ? (SpControl){sp_flow_of_x86_macro(macro), SP_ISA_X86}
                                         : sp_control_of(disassembly);
-
-    /* Mnemonics come first, as some versions flag every RISC-V jump as a call. */
-    const char *flags = sp_span_find(results, " flags=(");
-    operation->has_flags = flags != NULL;
-    if (flags && control.isa == SP_ISA_OTHER && control.flow != SP_FLOW_SLEEP)
-        control.flow = sp_flow_of_flags(sp_span_between(flags, sp_span_end(results)));
     operation->flow = (uint8_t)control.flow;
     operation->isa = (uint8_t)control.isa;
+    operation->traits = sp_traits_of(disassembly);
+    if (operation->has_class) {
+        operation->traits.touches_memory = operation->loads || operation->stores;
+        operation->traits.writes_memory = operation->stores;
+    }
+}
+
+static void parse_operation(SpSpan text, SpExecLine *line)
+{
+    SpOperation *operation = &line->operation;
+    SpSpan rest = text;
+    SpSpan macro;
+    if (operation->part >= SP_PART_FIRST_MICRO)
+        take_x86_macro(&rest, &macro);
+    SpSpan field = rest;
+    if (take_field(&rest, &field))
+        parse_class(rest, operation);
+    else if (operation->part == SP_PART_WHOLE)
+        operation->part = SP_PART_MACRO;
+    line->disassembly = sp_span_between(text.data, field.data + field.length);
+    sp_exec_describe(line->disassembly, operation);
 }
 
 bool sp_exec_may_be_line(SpSpan text)
@@ -166,15 +187,29 @@ bool sp_exec_may_be_line(SpSpan text)
     if (text.length == 0)
         return false;
     char next = text.data[0];
-    return next == 'A' || next == '+' || next == 'T' || next == '0' || next == '@' ||
-           sp_span_starts_with(name, "Exec");
+    return next == 'A' || next == '+' || next == 'T' || next == '@' || g_ascii_isdigit(next) ||
+           sp_span_starts_with(name, "Exec") || sp_span_starts_with(name, "CommitRate");
+}
+
+static bool parse_commit(SpSpan text, SpExecLine *line)
+{
+    uint64_t count;
+    if (!sp_span_ends_with(line->cpu, COMMIT_STAGE) || !sp_parse_u64(sp_span_trim(text), &count) ||
+        !g_ascii_isdigit(text.data[0]))
+        return false;
+    line->cpu.length -= strlen(COMMIT_STAGE);
+    line->operation = (SpOperation){.kind = SP_LINE_COMMIT, .number = (uint16_t)count};
+    return true;
 }
 
 bool sp_exec_parse_line(SpSpan text, SpExecLine *line)
 {
-    *line = (SpExecLine){0};
+    *line = (SpExecLine){.symbol.data = text.data, .disassembly.data = text.data};
+    sp_span_skip_prefix(&text, "CommitRate: ");
     if (!take_name(&text, &line->cpu))
         return false;
+    if (parse_commit(text, line))
+        return true;
     if (!take_context(&text, line)) {
         bool was_flag = sp_span_starts_with(line->cpu, "Exec");
         if (!was_flag || !take_name(&text, &line->cpu) || !take_context(&text, line))
@@ -183,8 +218,33 @@ bool sp_exec_parse_line(SpSpan text, SpExecLine *line)
     SpSpan address;
     if (!take_field(&text, &address) || !parse_address(address, line))
         return false;
-
-    SpSpan rest = text;
-    parse_operation(sp_span_take(&rest, '='), text, &line->operation);
+    parse_operation(sp_span_take(&text, '='), line);
     return true;
+}
+
+/* No result has a colon in it, and every Exec line has one before them. */
+static SpSpan find_result(const char *end, const char *name)
+{
+    size_t length = strlen(name);
+    size_t n_matched = 0;
+    for (const char *at = end - 1; *at != ':'; at--) {
+        n_matched = *at == name[length - 1 - n_matched] ? n_matched + 1 : 0;
+        if (n_matched == length) {
+            SpSpan rest = sp_span_between(at + length, end);
+            return sp_span_take_word(&rest);
+        }
+    }
+    return (SpSpan){0};
+}
+
+uint64_t sp_exec_sequence(const char *end)
+{
+    uint64_t number;
+    return sp_parse_u64(find_result(end, "FetchSeq="), &number) ? number : 0;
+}
+
+uint64_t sp_exec_address(const char *end)
+{
+    uint64_t address;
+    return sp_parse_hex(find_result(end, " A="), &address) ? address : 0;
 }

@@ -1,274 +1,240 @@
 #include "stats/trace/replay.h"
 
-#include "stats/format/tick_range.h"
-#include "stats/trace/follow.h"
+#include "stats/trace/commit.h"
+#include "stats/trace/cpu_model.h"
+#include "stats/trace/gaps.h"
+#include "stats/trace/in_flight.h"
+#include "stats/trace/pipe_view.h"
 #include "stats/trace/results.h"
-#include "stats/trace/threads.h"
+#include "stats/trace/run.h"
 
-/* A pipeline may report a tick a little early; one that is this early starts another run. */
-#define MAX_SKEW_TICKS 10000000
-#define DELAY_SLOT_SIZE 4
+/* How many lines wait when a new CPU appears, to show which model it is. */
+#define LOOKAHEAD 16384
 
 struct SpReplay {
-    SpTickRange range;
-    SpCodeMap code;
-    SpThreads threads;
-    SpGuest guest;
-    SpTraceFacts facts;
+    SpMachine machine;
+    GHashTable *configs;
+    GArray *lookahead; /* of SpOp */
+    bool is_looking_ahead;
+
+    SpPipeView *pipe_view; /* NULL until one of its lines is seen */
+    SpCpu *committing;     /* whose cycle its records have begun, or NULL */
+    uint64_t commit_tick;
+    SpOp heading; /* an instruction's own line, until its first micro-op's time is known */
 };
 
-SpReplay *sp_replay_new(const SpReadOptions *options, GError **error)
+SpReplay *sp_replay_new(const SpReading *reading, GError **error)
 {
     g_autoptr(SpReplay) replay = g_new0(SpReplay, 1);
-    replay->range = sp_tick_range(options);
-    replay->facts.first_tick = SP_NO_TICK;
-    sp_threads_init(&replay->threads, &replay->code);
-    return sp_code_map_init(&replay->code, options, error) ? g_steal_pointer(&replay) : NULL;
+    replay->configs = sp_cpu_configs_beside(sp_input_path(reading->input));
+    replay->lookahead = g_array_new(false, false, sizeof(SpOp));
+    return sp_machine_init(&replay->machine, reading->options, error) ? g_steal_pointer(&replay)
+                                                                      : NULL;
 }
 
 void sp_replay_free(SpReplay *replay)
 {
-    sp_guest_clear(&replay->guest);
-    sp_threads_clear(&replay->threads);
-    sp_code_map_clear(&replay->code);
+    sp_pipe_view_free(replay->pipe_view);
+    sp_machine_clear(&replay->machine);
+    g_hash_table_unref(replay->configs);
+    g_array_unref(replay->lookahead);
     g_free(replay);
+}
+
+/* Without ExecMicro, a line has the tick of its last micro-op. So the time since the line before is
+ * this instruction's, but for one cycle, unless that line's own last step went to memory. */
+static void run_late_stamped(SpMachine *machine, const SpSite *site, uint64_t tick,
+                             uint64_t address)
+{
+    SpThread *thread = site->thread;
+    const SpOperation *operation = &site->operation;
+    bool is_late = operation->part == SP_PART_MACRO && !thread->may_be_waiting;
+    if (!sp_arrive(machine, thread, site, tick))
+        sp_spend(machine, thread,
+                 is_late ? MIN(tick, thread->meter.tick + thread->cpu->cycle) : tick, SP_TICKS);
+    sp_run_line(machine, site, true, address);
+    sp_spend(machine, thread, tick, SP_TICKS);
+    thread->may_be_waiting = operation->part == SP_PART_MACRO ? operation->traits.ends_with_access
+                                                              : operation->traits.touches_memory;
+}
+
+/* The simple CPUs: the time until the next instruction begins is this one's. */
+static inline void run_begun(SpMachine *machine, const SpSite *site, uint64_t tick,
+                             uint64_t address)
+{
+    SpThread *thread = site->thread;
+    bool begins = sp_begins_instruction(thread, site);
+    if (begins && G_UNLIKELY(machine->facts.hides_micro_ops)) {
+        run_late_stamped(machine, site, tick, address);
+        return;
+    }
+    if (begins && !sp_arrive(machine, thread, site, tick))
+        sp_spend(machine, thread, tick, SP_TICKS);
+    sp_run_line(machine, site, begins, address);
+}
+
+/* Minor: the time since the last commit is this one's. */
+static void run_committed(SpMachine *machine, const SpOp *op)
+{
+    SpThread *thread = op->site.thread;
+    bool begins = sp_begins_instruction(thread, &op->site);
+    if (begins)
+        sp_arrive(machine, thread, &op->site, op->tick);
+    sp_run_line(machine, &op->site, begins, op->address);
+    sp_spend(machine, thread, op->tick, SP_TICKS);
+}
+
+static void end_recorded_cycle(SpReplay *replay)
+{
+    if (replay->committing)
+        sp_commit_cycle(&replay->machine, replay->committing, replay->commit_tick);
+    replay->committing = NULL;
+}
+
+/* An operation that faulted has no time of commit, and joins the cycle before it. */
+static void run_recorded(SpReplay *replay, const SpOp *op)
+{
+    if (op->is_heading) {
+        replay->heading = *op;
+        return;
+    }
+    SpCpu *cpu = op->site.thread->cpu;
+    if (cpu != replay->committing || (op->committed && op->committed != replay->commit_tick)) {
+        end_recorded_cycle(replay);
+        replay->committing = cpu;
+        replay->commit_tick = op->committed ? op->committed : SP_NO_TICK;
+    }
+    if (replay->heading.is_heading)
+        sp_commit_add(&replay->machine, &replay->heading);
+    replay->heading.is_heading = false;
+    sp_commit_add(&replay->machine, op);
+}
+
+static void take_commit_line(SpMachine *machine, SpCpu *cpu, uint64_t tick, unsigned count)
+{
+    if (cpu->stamps != SP_STAMP_COMMIT_RATE)
+        return;
+    if (cpu->n_committing)
+        sp_commit_cycle(machine, cpu, tick);
+    else if (count)
+        cpu->n_unseen_cycles++;
+}
+
+static void run_op(const SpOp *op, void *data)
+{
+    SpReplay *replay = data;
+    SpMachine *machine = &replay->machine;
+    SpCpu *cpu = op->site.thread->cpu;
+    if (cpu->stamps == SP_STAMP_PIPE_VIEW) {
+        run_recorded(replay, op);
+        return;
+    }
+    end_recorded_cycle(replay);
+    if (op->site.operation.kind == SP_LINE_COMMIT)
+        take_commit_line(machine, cpu, op->tick, op->site.operation.number);
+    else if (cpu->stamps == SP_STAMP_COMMIT_RATE)
+        sp_commit_add(machine, op);
+    else if (cpu->stamps == SP_STAMP_FETCH)
+        sp_run_fetched(machine, op);
+    else if (cpu->stamps == SP_STAMP_COMMIT)
+        run_committed(machine, op);
+    else
+        run_begun(machine, &op->site, op->tick, op->address);
+}
+
+static void take_op(SpReplay *replay, const SpOp *op)
+{
+    SpLineKind kind = op->site.operation.kind;
+    if (kind == SP_LINE_COMMIT && op->site.thread->cpu->stamps != SP_STAMP_COMMIT_RATE)
+        return;
+    if (replay->pipe_view)
+        sp_pipe_view_add(replay->pipe_view, op);
+    else if (kind <= SP_LINE_COMMIT)
+        run_op(op, replay);
+}
+
+static void end_lookahead(SpReplay *replay)
+{
+    GArray *ops = replay->lookahead;
+    sp_decide_cpu_models(replay->machine.threads.cpus, ops, replay->configs);
+    replay->is_looking_ahead = false;
+    for (guint i = 0; i < ops->len; i++)
+        take_op(replay, &g_array_index(ops, SpOp, i));
+    g_array_set_size(ops, 0);
 }
 
 static void meet_site(SpReplay *replay, SpSite *site)
 {
-    site->thread = sp_threads_find(&replay->threads, &site->line);
-    site->place = sp_code_map_find(&replay->code, &site->line);
-
-    SpOperation operation = site->line.operation;
-    replay->facts.has_macro_ops |= operation.part == SP_PART_MACRO;
-    replay->facts.has_micro_ops |= operation.part >= SP_PART_FIRST_MICRO;
-    replay->facts.has_classes |= operation.has_class;
-    replay->facts.has_control |= operation.isa != SP_ISA_OTHER || operation.has_flags;
-    replay->facts.has_symbols |= site->place.function != SP_FUNCTION_UNKNOWN;
-    replay->facts.has_thumb |= operation.isa == SP_ISA_ARM && site->place.may_be_thumb;
-}
-
-static void bill(SpThread *thread)
-{
-    if (thread->stack.depth == 0)
+    SpMachine *machine = &replay->machine;
+    site->thread = sp_threads_find(&machine->threads, site->line);
+    replay->is_looking_ahead |= site->thread->cpu->stamps == SP_STAMP_UNDECIDED;
+    if (site->operation.kind == SP_LINE_COMMIT)
         return;
-    sp_ledger_charge(thread->stack.ledger, sp_stack_top(&thread->stack)->node, thread->line,
-                     &thread->unbilled);
-    thread->unbilled = (SpExecCosts){0};
-}
-
-static void follow(SpReplay *replay, SpThread *thread, SpStep from, const SpPlace *to,
-                   bool is_counted)
-{
-    if (replay->code.elf && from.flow == SP_FLOW_CALL && to->function != thread->function)
-        sp_code_map_note_call(&replay->code, to);
-    bool is_call = sp_follow(&replay->guest, &thread->stack, from, *to);
-    const SpFrame *top = sp_stack_top(&thread->stack);
-    thread->function = top->function;
-    if (is_call && is_counted)
-        sp_ledger_count_call(thread->stack.ledger, top->node);
-}
-
-/* A call that still lands in mid-symbol is one of a Thumb function with a single instruction. */
-static void name_thumb_entry(SpHeld *held, const SpPlace *next)
-{
-    SpPlace *place = &held->place;
-    sp_mend_thumb_entry(place, next);
-    if (held->from.flow == SP_FLOW_CALL && place->may_be_thumb && !place->is_entry &&
-        place->pc - held->from.pc > SP_MAX_THUMB_SIZE)
-        place->function = SP_FUNCTION_UNKNOWN;
-}
-
-/* Follows the held instruction, if there is one. `next` is NULL if it is not known. */
-static void release(SpReplay *replay, SpThread *thread, const SpPlace *next)
-{
-    SpHeld *held = &thread->held;
-    if (!held->exists)
-        return;
-    held->exists = false;
-    if (next && replay->facts.has_thumb)
-        name_thumb_entry(held, next);
-    thread->step.pc = held->place.pc;
-    thread->function = thread->stack.depth ? sp_stack_top(&thread->stack)->function : SP_NO_SYMBOL;
-    if (!sp_stays_in_frame(held->from, thread->function, &held->place))
-        follow(replay, thread, held->from, &held->place, held->is_counted);
-}
-
-static void close_interval(SpReplay *replay, SpThread *thread)
-{
-    release(replay, thread, NULL);
-    bill(thread);
-    if (thread->tick != SP_NO_TICK)
-        replay->facts.last_tick = MAX(replay->facts.last_tick, thread->tick);
-    thread->tick = SP_NO_TICK;
-}
-
-/* The two run side by side: `thread` gets its time back, and `other` drops the stack it took. */
-static void undo_switch(SpReplay *replay, SpThread *thread, SpThread *other)
-{
-    thread->tick = thread->tick_at_switch;
-    other->has_switched = false;
-    release(replay, other, NULL);
-    bill(other);
-    sp_stack_adopt(&other->stack, &(SpFrame){.function = other->function}, 1);
-}
-
-static void take_seat(SpReplay *replay, SpThread *thread, const SpPlace *next, uint64_t tick)
-{
-    SpThread *old = thread->seat->last_to_run;
-    thread->seat->last_to_run = thread;
-    if (!old)
-        return;
-    SpHandover handover = sp_thread_handover(thread, old, next, tick);
-    thread->has_switched = handover == SP_HANDOVER_SWITCH;
-    if (handover == SP_HANDOVER_MISTAKEN)
-        undo_switch(replay, thread, old);
-    if (!thread->has_switched)
-        return;
-    old->has_switched = true;
-    old->tick_at_switch = old->tick;
-    release(replay, old, next);
-    close_interval(replay, old);
-    close_interval(replay, thread);
-    sp_stack_adopt(&thread->stack, old->stack.frames, old->stack.depth);
-    thread->step = old->step;
-    thread->function = old->function;
-}
-
-/* For a thread's first tick, a line without one, and a tick that goes back. */
-static void set_clock(SpReplay *replay, SpThread *thread, uint64_t tick)
-{
-    if (tick == SP_NO_TICK)
-        return;
-    if (thread->tick != SP_NO_TICK) {
-        if (tick > thread->first_tick && thread->tick - tick < MAX_SKEW_TICKS)
-            return;
-        replay->facts.restarted = true;
-        close_interval(replay, thread);
-        sp_stack_unwind(&thread->stack, 0);
-        thread->function = SP_NO_SYMBOL;
-    }
-    thread->tick = thread->first_tick = tick;
-    replay->facts.first_tick = MIN(replay->facts.first_tick, tick);
-}
-
-static void charge_sleep(SpReplay *replay, SpThread *thread, SpCost ticks)
-{
-    release(replay, thread, NULL);
-    SpLedger *ledger = thread->stack.ledger;
-    SpNodeId idle = sp_ledger_callee(ledger, sp_stack_top(&thread->stack)->node, SP_FUNCTION_IDLE);
-    sp_ledger_charge(ledger, idle, SP_NO_INDEX, &(SpExecCosts){.of[SP_TICKS] = ticks});
-}
-
-/* The time until a thread's next instruction belongs to its last. */
-static void pass_time(SpReplay *replay, SpThread *thread, uint64_t tick)
-{
-    if (G_UNLIKELY(tick < thread->tick || tick == SP_NO_TICK)) {
-        set_clock(replay, thread, tick);
-        return;
-    }
-    uint64_t ticks = sp_tick_range_overlap(replay->range, thread->tick, tick);
-    thread->tick = tick;
-
-    SpCost slept = 0;
-    SpCost *sum = thread->step.flow == SP_FLOW_SLEEP ? &slept : &thread->unbilled.of[SP_TICKS];
-    if (G_UNLIKELY(__builtin_add_overflow(*sum, ticks, sum)))
-        replay->facts.overflowed = true;
-    if (G_UNLIKELY(slept))
-        charge_sleep(replay, thread, slept);
-}
-
-static void change_frame(SpReplay *replay, SpThread *thread, const SpPlace *place)
-{
-    release(replay, thread, place);
-    bill(thread);
-    if (G_UNLIKELY(replay->facts.has_thumb || thread->stack.depth == 0)) {
-        thread->held = (SpHeld){true, thread->is_counted, thread->step, *place};
-        thread->function = SP_NO_SYMBOL;
-    } else if (!sp_stays_in_frame(thread->step, thread->function, place)) {
-        follow(replay, thread, thread->step, place, thread->is_counted);
+    site->place = sp_code_map_find(&machine->code, site->line);
+    if (site->operation.kind == SP_LINE_EXEC) {
+        machine->facts.has_exec_lines = true;
+        sp_machine_note(machine, site);
+    } else if (!replay->pipe_view) {
+        machine->facts.has_pipe_view = true;
+        replay->pipe_view = sp_pipe_view_new(machine, run_op, replay);
     }
 }
 
-/* On MIPS and SPARC, a branch takes effect after the instruction that follows it. */
-static void follow_delay_slot(SpThread *thread, SpStep before, SpOperation operation)
+static inline uint64_t address_of(const SpEvent *event)
 {
-    if (thread->may_have_delay_slot && operation.flow == SP_FLOW_NEXT &&
-        thread->step.pc == before.pc + DELAY_SLOT_SIZE)
-        thread->step.flow = before.flow;
-    thread->may_have_delay_slot = operation.isa == SP_ISA_OTHER && operation.flow >= SP_FLOW_JUMP;
+    return G_UNLIKELY(sp_may_switch_tasks(event->site)) ? sp_exec_address(event->end) : 0;
 }
 
-static void begin_instruction(SpReplay *replay, const SpSite *site, uint64_t tick)
+static void take_event(SpReplay *replay, const SpEvent *event)
 {
-    SpThread *thread = site->thread;
-    const SpPlace *place = &site->place;
-    if (G_UNLIKELY(thread->seat->last_to_run != thread))
-        take_seat(replay, thread, place, tick);
-    pass_time(replay, thread, tick);
-    thread->is_counted = sp_tick_range_holds(replay->range, tick);
-
-    if (!sp_stays_in_frame(thread->step, thread->function, place))
-        change_frame(replay, thread, place);
-    else if (place->line != thread->line)
-        bill(thread);
-    thread->line = place->line;
-    thread->unbilled.of[SP_INSTS] += thread->is_counted;
-
-    SpOperation operation = site->line.operation;
-    SpStep before = thread->step;
-    thread->step = (SpStep){place->pc, operation.flow, operation.isa, place->space, false};
-    if (operation.has_flags)
-        follow_delay_slot(thread, before, operation);
-}
-
-/* A 32-bit Arm instruction only shows in its micro-ops that it loads the program counter. */
-static void continue_instruction(const SpReplay *replay, const SpEvent *event)
-{
-    SpThread *thread = event->site->thread;
-    SpOperation operation = event->site->line.operation;
-    if (G_UNLIKELY(operation.part == SP_PART_ROM))
-        thread->step.trapped = true;
-    else if (thread->step.flow == SP_FLOW_NEXT || operation.flow == SP_FLOW_TRAP_RETURN)
-        thread->step.flow = operation.flow;
-
-    if (G_UNLIKELY(!sp_thread_has_run(thread))) /* the trace starts in mid-instruction */
-        thread->is_counted = sp_tick_range_holds(replay->range, event->tick);
+    const SpSite *site = event->site;
+    SpOp op = {.site = *site, .tick = event->tick};
+    if (site->operation.kind == SP_LINE_FETCH) {
+        op.sequence = event->sequence;
+    } else if (site->operation.kind == SP_LINE_EXEC) {
+        const SpCpu *cpu = site->thread->cpu;
+        if (cpu->has_sequence || cpu->stamps == SP_STAMP_UNDECIDED)
+            op.sequence = sp_exec_sequence(event->end);
+        op.address = address_of(event);
+    }
+    if (!replay->is_looking_ahead) {
+        take_op(replay, &op);
+        return;
+    }
+    g_array_append_val(replay->lookahead, op);
+    if (replay->lookahead->len == LOOKAHEAD)
+        end_lookahead(replay);
 }
 
 void sp_replay_events(SpReplay *replay, const SpEvent *events, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const SpEvent *event = &events[i];
+    for (const SpEvent *event = events; count; event++, count--) {
         SpSite *site = event->site;
-        if (G_UNLIKELY(!site->thread))
+        if (G_UNLIKELY(!site->thread) && site->line)
             meet_site(replay, site);
-        SpThread *thread = site->thread;
-        const SpOperation *operation = &site->line.operation;
-
-        /* Without ExecMacro, an instruction begins at its first micro-op. */
-        if (operation->part <= SP_PART_MACRO ||
-            (operation->part == SP_PART_FIRST_MICRO && !thread->awaits_micro_ops))
-            begin_instruction(replay, site, event->tick);
+        bool is_direct = site->operation.kind == SP_LINE_EXEC &&
+                         site->thread->cpu->stamps == SP_STAMP_BEGIN && !replay->is_looking_ahead &&
+                         !replay->pipe_view;
+        if (is_direct)
+            run_begun(&replay->machine, site, event->tick, address_of(event));
         else
-            continue_instruction(replay, event);
-
-        thread->awaits_micro_ops = operation->part == SP_PART_MACRO;
-        if (thread->is_counted) {
-            thread->unbilled.of[SP_UOPS] += !thread->awaits_micro_ops;
-            thread->unbilled.of[SP_LOADS] += operation->loads;
-            thread->unbilled.of[SP_STORES] += operation->stores;
-        }
+            take_event(replay, event);
     }
 }
 
 bool sp_replay_finish(SpReplay *replay, SpReading *reading, GError **error)
 {
-    for (guint i = 0; i < replay->threads.threads->len; i++) {
-        SpThread *thread = replay->threads.threads->pdata[i];
-        close_interval(replay, thread);
-        replay->facts.was_too_deep |= thread->stack.was_too_deep;
+    SpMachine *machine = &replay->machine;
+    end_lookahead(replay);
+    if (replay->pipe_view)
+        sp_pipe_view_finish(replay->pipe_view);
+    end_recorded_cycle(replay);
+    for (guint i = 0; i < machine->threads.cpus->len; i++)
+        sp_commit_untimed(machine, machine->threads.cpus->pdata[i]);
+    for (guint i = 0; i < machine->threads.threads->len; i++) {
+        SpThread *thread = machine->threads.threads->pdata[i];
+        sp_meter_stop(machine, thread);
+        machine->facts.was_too_deep |= thread->stack.was_too_deep;
     }
-    return sp_add_trace_results(reading, replay->threads.ledgers, &replay->code, &replay->facts,
-                                error);
+    return sp_add_trace_results(reading, machine, replay->configs, error);
 }

@@ -21,7 +21,7 @@ static bool branches_to(const SpFrame *frames, uint32_t index, const SpPlace *to
     case SP_FLOW_JUMP:
         return is_start || is_same || frames[index - 1].function == SP_FUNCTION_PLT;
     case SP_FLOW_CALL:
-        return is_start || to->function == SP_FUNCTION_UNKNOWN;
+        return is_start || sp_function_is_unnamed(to->function);
     case SP_FLOW_RETURN:
         while (--index && frames[index].link == SP_LINK_JUMP)
             continue;
@@ -47,7 +47,7 @@ static bool ends_at(const SpFrame *frames, uint32_t index, const SpPlace *to, Sp
 static uint32_t search(const SpFrame *frames, uint32_t depth, uint32_t most, const SpPlace *to,
                        SpResume how)
 {
-    for (uint32_t index = depth - 1; index > 0 && depth - index <= most; index--) {
+    for (uint32_t index = depth - 1; depth && index > 0 && depth - index <= most; index--) {
         if (ends_at(frames, index, to, how))
             return index;
     }
@@ -59,28 +59,46 @@ uint32_t sp_find_ended_frame(const SpStack *stack, const SpPlace *to, SpResume h
     return search(stack->frames, stack->depth, SP_SEARCH_DEPTH, to, how);
 }
 
+uint32_t sp_find_ended_frame_in(const GArray *frames, const SpPlace *to, SpResume how)
+{
+    return search((const SpFrame *)frames->data, frames->len, PARKED_SEARCH_DEPTH, to, how);
+}
+
+typedef struct {
+    GArray *frames;
+    const SpTask *task;
+} Parked;
+
+static void free_parked(void *data)
+{
+    Parked *parked = data;
+    g_array_unref(parked->frames);
+    g_free(parked);
+}
+
 void sp_park_stack(SpParkedStacks *parked, const SpStack *stack)
 {
     if (stack->depth > 1 && stack->depth <= SP_SEARCH_DEPTH) {
-        GArray *frames = g_array_sized_new(false, false, sizeof(SpFrame), stack->depth);
-        g_queue_push_tail(&parked->stacks,
-                          g_array_append_vals(frames, stack->frames, stack->depth));
+        Parked *copy = g_new(Parked, 1);
+        *copy = (Parked){sp_stack_copy(stack, stack->depth), stack->task};
+        g_queue_push_tail(&parked->stacks, copy);
     }
     if (parked->stacks.length > MAX_PARKED_STACKS)
-        g_array_unref(g_queue_pop_head(&parked->stacks));
+        free_parked(g_queue_pop_head(&parked->stacks));
 }
 
 uint32_t sp_unpark_stack(SpParkedStacks *parked, SpStack *stack, const SpPlace *to, SpResume how)
 {
     for (GList *link = parked->stacks.tail; link; link = link->prev) {
-        GArray *array = link->data;
-        const SpFrame *frames = (const SpFrame *)array->data;
-        uint32_t index = search(frames, array->len, PARKED_SEARCH_DEPTH, to, how);
+        Parked *found = link->data;
+        if (parked->knows_tasks && found->task != stack->task)
+            continue;
+        uint32_t index = sp_find_ended_frame_in(found->frames, to, how);
         if (index) {
             g_queue_delete_link(&parked->stacks, link);
             sp_park_stack(parked, stack);
-            sp_stack_adopt(stack, frames, array->len);
-            g_array_unref(array);
+            sp_stack_adopt(stack, (const SpFrame *)found->frames->data, found->frames->len);
+            free_parked(found);
             return index;
         }
     }
@@ -89,6 +107,5 @@ uint32_t sp_unpark_stack(SpParkedStacks *parked, SpStack *stack, const SpPlace *
 
 void sp_parked_stacks_clear(SpParkedStacks *parked)
 {
-    while (parked->stacks.length)
-        g_array_unref(g_queue_pop_head(&parked->stacks));
+    g_queue_clear_full(&parked->stacks, free_parked);
 }

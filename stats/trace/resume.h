@@ -1,13 +1,10 @@
 /* Finds, by address, the frame that control has come back from: on a thread's own stack, or on one
- * that was set aside when the guest switched tasks. */
+ * that was set aside. */
 #pragma once
 
 #include "stats/trace/stack.h"
 
 #define SP_MAX_INSTRUCTION_SIZE 15
-
-/* How many frames a search looks at, so that deep stacks don't make reading quadratic. */
-#define SP_SEARCH_DEPTH 1024
 
 typedef enum {
     SP_RESUME_AFTER_CALL, /* or just where a trap came */
@@ -26,9 +23,13 @@ bool sp_frame_returns_to(const SpFrame *frame, const SpPlace *to);
 /* The index of the newest frame that ends by going on at `to`, or 0. */
 uint32_t sp_find_ended_frame(const SpStack *stack, const SpPlace *to, SpResume how);
 
-/* The stacks of tasks that are not running, oldest first. Starts zeroed. */
+/* The same among the newest frames of a stack that was set aside. */
+uint32_t sp_find_ended_frame_in(const GArray *frames, const SpPlace *to, SpResume how);
+
+/* Stacks that were left for no known reason, oldest first. Starts zeroed. */
 typedef struct {
-    GQueue stacks; /* of GArray of SpFrame */
+    GQueue stacks;
+    bool knows_tasks; /* so that only a stack's own task may come back to it */
 } SpParkedStacks;
 
 /* Keeps a copy of the frames for a while. */

@@ -21,18 +21,36 @@ static void grow(SpEvents *events)
     events->items = g_renew(SpEvent, events->items, events->capacity);
 }
 
+static inline void add_event(SpEvents *events, SpEvent event)
+{
+    if (G_UNLIKELY(events->count == events->capacity))
+        grow(events);
+    events->items[events->count++] = event;
+}
+
+/* `text` has no line end. */
+static void scan_stage(SpSiteCache *cache, SpSpan text, SpEvents *events)
+{
+    SpPipeLine line = {0};
+    SpSite *site = sp_pipe_line_parse(text, &line) ? sp_site_cache_find_stage(cache, &line) : NULL;
+    if (site)
+        add_event(events, (SpEvent){line.tick, site, .sequence = line.sequence});
+}
+
 static void scan_plainly(SpSiteCache *cache, SpSpan lines, SpEvents *events)
 {
     events->count = 0;
     for (events->n_lines = 0; lines.length; events->n_lines++) {
         SpSpan text = sp_span_take_line(&lines);
+        if (sp_span_starts_with(text, SP_PIPE_VIEW)) {
+            scan_stage(cache, text, events);
+            continue;
+        }
         uint64_t tick = sp_exec_take_tick(&text);
         SpExecLine line;
-        if (!sp_exec_parse_line(text, &line))
-            continue;
-        if (events->count == events->capacity)
-            grow(events);
-        events->items[events->count++] = (SpEvent){tick, sp_site_cache_add_site(cache, &line)};
+        if (sp_exec_parse_line(text, &line))
+            add_event(events, (SpEvent){tick, sp_site_cache_add_site(cache, &line),
+                                        .end = sp_span_end(text)});
     }
 }
 
@@ -59,22 +77,27 @@ INLINE void scan_by_guessing(Steps steps, SpSiteCache *cache, SpSpan lines, SpEv
 {
     const char *end = sp_span_end(lines);
     SpKnownLine *last = sp_site_cache_start(cache);
-    size_t count = 0;
+    events->count = 0;
     uint64_t n_lines = 0;
     unsigned n_digits = 1; /* of the last tick, for a step that guesses the next */
     for (const char *at = lines.data; at < end; n_lines++) {
+        if (G_UNLIKELY(*at == 'O' && memcmp(at, SP_PIPE_VIEW, strlen(SP_PIPE_VIEW)) == 0)) {
+            const char *line_end = steps.find_line_end(at, end);
+            scan_stage(cache, sp_span_between(at, line_end - (line_end[-1] == '\r')), events);
+            at = line_end + 1;
+            continue;
+        }
         uint64_t tick = steps.take_tick(&at, end, &n_digits);
         SpKnownLine *line = recognise(steps, cache, last, at, end);
         if (G_LIKELY(line && line->site)) {
-            if (G_UNLIKELY(count == events->capacity))
-                grow(events);
-            events->items[count++] = (SpEvent){tick, line->site};
-            at += line->length - 1;
+            at = steps.find_line_end(at + line->length - 1, end);
+            add_event(events, (SpEvent){tick, line->site, .end = at});
             last = line;
+        } else {
+            at = steps.find_line_end(at, end);
         }
-        at = steps.find_line_end(at, end) + 1;
+        at++;
     }
-    events->count = count;
     events->n_lines = n_lines;
 }
 

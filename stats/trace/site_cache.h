@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stats/trace/events.h"
+#include "stats/trace/pipe_line.h"
 
 /* Readable bytes that follow the start of any key, for vector loads. */
 #define SP_KEY_PADDING 128
@@ -29,5 +30,8 @@ SpKnownLine *sp_site_cache_start(SpSiteCache *cache);
 /* The line whose text after the tick is `text`, with its LF; NULL if that is no Exec line. */
 SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text);
 
-/* A site of its own for `line`, which must outlast it. */
+/* The site of a line of O3PipeView; NULL if it is damaged. */
+SpSite *sp_site_cache_find_stage(SpSiteCache *cache, const SpPipeLine *line);
+
+/* A site of its own for `line`, whose text must outlast it. */
 SpSite *sp_site_cache_add_site(SpSiteCache *cache, const SpExecLine *line);

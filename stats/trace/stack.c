@@ -28,6 +28,14 @@ static void make_room(SpStack *stack, SpSymbolId whole)
     }
 }
 
+static void append(SpStack *stack, const SpFrame *frame)
+{
+    SpSymbolId whole = whole_of(stack, frame->function);
+    make_room(stack, whole);
+    stack->frames[stack->depth++] = *frame;
+    stack->n_frames_of[whole]++;
+}
+
 void sp_stack_push(SpStack *stack, SpFrame frame)
 {
     if (stack->depth == SP_MAX_STACK_DEPTH) {
@@ -36,14 +44,16 @@ void sp_stack_push(SpStack *stack, SpFrame frame)
         sp_stack_unwind(stack, stack->depth - 1);
         stack->n_too_deep = n_too_deep;
         stack->was_too_deep = true;
-        frame = (SpFrame){.function = frame.function, .link = last.link, .from = last.from};
+        frame.link = last.link;
+        frame.from = last.from;
+        frame.is_inner = false;
     }
-    SpSymbolId whole = whole_of(stack, frame.function);
-    make_room(stack, whole);
+    SpSymbolId shown = frame.function;
+    if (sp_function_is_unnamed(shown))
+        shown = frame.in_kernel ? SP_FUNCTION_KERNEL : SP_FUNCTION_UNKNOWN;
     SpNodeId below = stack->depth ? sp_stack_top(stack)->node : SP_ROOT_NODE;
-    frame.node = frame.is_inner ? below : sp_ledger_callee(stack->ledger, below, frame.function);
-    stack->frames[stack->depth++] = frame;
-    stack->n_frames_of[whole]++;
+    frame.node = frame.is_inner ? below : sp_ledger_callee(stack->ledger, below, shown);
+    append(stack, &frame);
 }
 
 void sp_stack_unwind(SpStack *stack, uint32_t depth)
@@ -58,7 +68,30 @@ void sp_stack_adopt(SpStack *stack, const SpFrame *frames, uint32_t depth)
 {
     sp_stack_unwind(stack, 0);
     for (uint32_t i = 0; i < depth; i++)
-        sp_stack_push(stack, frames[i]);
+        append(stack, &frames[i]);
+}
+
+GArray *sp_stack_copy(const SpStack *stack, uint32_t depth)
+{
+    GArray *frames = g_array_sized_new(false, false, sizeof(SpFrame), depth);
+    return g_array_append_vals(frames, stack->frames, depth);
+}
+
+uint32_t sp_stack_newest_linked(const SpStack *stack)
+{
+    uint32_t depth = stack->depth;
+    while (depth > 1 && stack->frames[depth - 1].link == SP_LINK_JUMP &&
+           stack->depth - depth < SP_SEARCH_DEPTH)
+        depth--;
+    return depth;
+}
+
+uint32_t sp_stack_user_depth(const SpStack *stack)
+{
+    uint32_t depth = stack->depth;
+    while (depth && stack->frames[depth - 1].in_kernel)
+        depth--;
+    return depth;
 }
 
 uint32_t sp_stack_find(const SpStack *stack, SpSymbolId function, uint32_t depth)

@@ -6,6 +6,9 @@
 /* Deeper frames take turns in the last place. */
 #define SP_MAX_STACK_DEPTH 200000
 
+/* How many frames a search looks at, so that deep stacks don't make reading quadratic. */
+#define SP_SEARCH_DEPTH 1024
+
 /* An instruction that has run. */
 typedef struct {
     uint64_t pc;
@@ -28,11 +31,15 @@ typedef struct {
     SpNodeId node;
     bool is_inner;      /* shares the node below: a call that stayed inside one symbol */
     bool was_landed_in; /* by an exception or longjmp */
+    bool in_kernel;     /* or in firmware */
 } SpFrame;
+
+typedef struct SpTask SpTask;
 
 /* Starts zeroed, but for `ledger`. */
 typedef struct {
     SpLedger *ledger;
+    SpTask *task; /* whose frames these are */
     SpFrame *frames;
     uint32_t depth;
     uint64_t n_too_deep; /* calls past SP_MAX_STACK_DEPTH that have not returned */
@@ -58,6 +65,15 @@ void sp_stack_unwind(SpStack *stack, uint32_t depth);
 
 /* Replaces the frames by those of another stack, perhaps of another CPU. */
 void sp_stack_adopt(SpStack *stack, const SpFrame *frames, uint32_t depth);
+
+/* A new array of the outermost `depth` frames. */
+GArray *sp_stack_copy(const SpStack *stack, uint32_t depth);
+
+/* The depth of the newest frame that isn't part of the one below it. */
+uint32_t sp_stack_newest_linked(const SpStack *stack);
+
+/* How many frames are below the kernel's. */
+uint32_t sp_stack_user_depth(const SpStack *stack);
 
 /* The depth of the newest frame of `function` or its cold part among the outermost `depth`, or 0.
  */

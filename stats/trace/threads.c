@@ -1,7 +1,5 @@
 #include "stats/trace/threads.h"
 
-#include "stats/trace/resume.h"
-
 /* gem5's --standard-switch adds a second set of CPUs, whose numbers follow this. */
 #define SECOND_SWITCH "switch_cpus_1"
 #define DIGITS "0123456789"
@@ -9,24 +7,33 @@
 /* A CPU that runs again sooner than this was only stalled, not switched out. */
 #define LEAST_TICKS_OF_A_TURN 1000000
 
-static void free_ledger(void *ledger)
+static void free_cpu(void *cpu)
 {
-    sp_ledger_free(ledger);
+    sp_cpu_free(cpu);
 }
 
 static void free_thread(void *data)
 {
     SpThread *thread = data;
     sp_stack_clear(&thread->stack);
+    g_free(thread->in_flight);
     g_free(thread);
 }
 
-void sp_threads_init(SpThreads *threads, const SpCodeMap *code)
+static void free_guest(void *guest)
+{
+    sp_guest_clear(guest);
+    g_free(guest);
+}
+
+void sp_threads_init(SpThreads *threads, SpLedger *ledger)
 {
     *threads = (SpThreads){
-        .ledgers = g_ptr_array_new_with_free_func(free_ledger),
+        .cpus = g_ptr_array_new_with_free_func(free_cpu),
         .threads = g_ptr_array_new_with_free_func(free_thread),
-        .code = code,
+        .tasks = sp_task_array_new(),
+        .guests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_guest),
+        .ledger = ledger,
         .seats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
 }
@@ -34,7 +41,9 @@ void sp_threads_init(SpThreads *threads, const SpCodeMap *code)
 void sp_threads_clear(SpThreads *threads)
 {
     g_ptr_array_unref(threads->threads);
-    g_ptr_array_unref(threads->ledgers);
+    g_ptr_array_unref(threads->cpus);
+    g_hash_table_unref(threads->guests);
+    g_ptr_array_unref(threads->tasks);
     g_hash_table_unref(threads->seats);
     sp_strings_clear(&threads->cpu_names);
     sp_int_map_clear(&threads->index);
@@ -67,27 +76,50 @@ static SpSeat *find_seat(SpThreads *threads, const char *cpu, uint32_t thread)
     return seat;
 }
 
+static SpGuest *find_guest(SpThreads *threads, const char *cpu)
+{
+    g_autofree char *system = g_strndup(cpu, strcspn(cpu, "."));
+    SpGuest *guest = g_hash_table_lookup(threads->guests, system);
+    if (!guest) {
+        guest = g_new0(SpGuest, 1);
+        guest->tasks = threads->tasks;
+        guest->system = system;
+        threads->n_named_systems += *system != '\0';
+        g_hash_table_insert(threads->guests, g_steal_pointer(&system), guest);
+    }
+    return guest;
+}
+
+static void add_thread(SpThreads *threads, SpCpu *cpu, uint32_t number)
+{
+    SpThread *thread = g_new(SpThread, 1);
+    *thread = (SpThread){
+        .cpu = cpu,
+        .seat = find_seat(threads, cpu->name, number),
+        .function = SP_NO_SYMBOL,
+        .meter = {.tick = SP_NO_TICK,
+                  .row = SP_NO_INDEX,
+                  .is_in_range = true,
+                  .first_tick = SP_NO_TICK},
+        .stack = {.ledger = threads->ledger},
+        .guest = find_guest(threads, cpu->name),
+        .index = threads->threads->len,
+        .number = number,
+    };
+    cpu->n_threads++;
+    g_ptr_array_add(threads->threads, thread);
+}
+
 SpThread *sp_threads_find(SpThreads *threads, const SpExecLine *line)
 {
     uint32_t cpu = sp_strings_add(&threads->cpu_names, line->cpu);
-    if (cpu == threads->ledgers->len)
-        g_ptr_array_add(threads->ledgers, sp_ledger_new(line->cpu, threads->code));
+    if (cpu == threads->cpus->len)
+        g_ptr_array_add(threads->cpus, sp_cpu_new(line->cpu, cpu));
 
     uint32_t index =
         sp_int_map_add(&threads->index, sp_pair_key(cpu, line->thread), threads->threads->len);
-    if (index == threads->threads->len) {
-        SpLedger *ledger = threads->ledgers->pdata[cpu];
-        SpThread *thread = g_new(SpThread, 1);
-        *thread = (SpThread){
-            .seat = find_seat(threads, ledger->cpu, line->thread),
-            .stack = {.ledger = ledger},
-            .function = SP_NO_SYMBOL,
-            .line = SP_NO_INDEX,
-            .tick = SP_NO_TICK,
-            .first_tick = SP_NO_TICK,
-        };
-        g_ptr_array_add(threads->threads, thread);
-    }
+    if (index == threads->threads->len)
+        add_thread(threads, threads->cpus->pdata[cpu], line->thread);
     return threads->threads->pdata[index];
 }
 
@@ -123,7 +155,7 @@ static bool may_lead_to(const SpThread *thread, const SpPlace *next)
         return false;
     if (flow == SP_FLOW_CALL && next->is_entry)
         return true;
-    if (next->function == SP_FUNCTION_UNKNOWN || next->is_entry)
+    if (sp_function_is_unnamed(next->function) || next->is_entry)
         return false;
     return flow == SP_FLOW_RETURN
                ? sp_stack_find(&thread->stack, next->function, thread->stack.depth) != 0
@@ -133,8 +165,8 @@ static bool may_lead_to(const SpThread *thread, const SpPlace *next)
 SpHandover sp_thread_handover(const SpThread *thread, const SpThread *old, const SpPlace *next,
                               uint64_t tick)
 {
-    const char *name = thread->stack.ledger->cpu;
-    const char *old_name = old->stack.ledger->cpu;
+    const char *name = thread->cpu->name;
+    const char *old_name = old->cpu->name;
     bool is_new = !sp_thread_has_run(thread);
     if (!is_new && !thread->has_switched)
         return SP_HANDOVER_NONE;

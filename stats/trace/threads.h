@@ -2,8 +2,8 @@
  * switch. */
 #pragma once
 
-#include "stats/trace/events.h"
-#include "stats/trace/stack.h"
+#include "stats/trace/cpu.h"
+#include "stats/trace/guest.h"
 
 /* The threads that may take over from each other: those with the same system, CPU number and
  * thread number. */
@@ -15,29 +15,64 @@ typedef struct {
  * function: see sp_mend_thumb_entry(). */
 typedef struct {
     bool exists;
-    bool is_counted;
     SpStep from;
     SpPlace place;
 } SpHeld;
 
+/* Where a thread's time stands, and what it has run up since it was last billed. */
+typedef struct {
+    uint64_t tick;        /* time is charged up to here; SP_NO_TICK if it isn't running */
+    uint64_t window_end;  /* where the range of ticks or an interval next begins or ends */
+    SpExecCosts unbilled; /* by the top frame and `row` */
+    uint32_t row;
+    uint32_t parts[2]; /* of the ledger, for user and kernel mode; SP_NO_INDEX until needed */
+    uint32_t tracks[2];
+    const SpTask *task; /* that those were found for */
+    bool is_in_range;
+    uint64_t interval;
+    uint64_t billed_until;
+    uint64_t first_tick;
+} SpMeter;
+
+/* A call of the kernel's switch routine that has yet to change the task. */
+typedef struct {
+    bool is_under_way;
+    bool has_set_task;
+    SpSymbolId routine;
+    uint64_t first_load; /* 0 until there is one */
+} SpTaskSwitch;
+
+/* The last operation that an O3 thread committed. */
+typedef struct {
+    uint64_t sequence; /* 0 if unknown */
+    uint64_t fetched;
+} SpLastOp;
+
+typedef struct SpInFlight SpInFlight;
+
 struct SpThread {
+    SpCpu *cpu;
     SpSeat *seat;
-    SpStack stack;
 
     /* The latest instruction. */
     SpStep step;
     SpSymbolId function; /* SP_NO_SYMBOL if there is none, or it is held */
-    uint32_t line;
-    uint64_t tick; /* SP_NO_TICK if no interval is open */
-    bool is_counted;
     bool awaits_micro_ops;
-    bool may_have_delay_slot;
+    bool may_be_waiting; /* for memory, where the trace leaves out the micro-ops that would show it
+                          */
 
-    SpExecCosts unbilled; /* by the top frame and `line` */
+    SpMeter meter;
+    SpStack stack;
+    SpGuest *guest;
     SpHeld held;
-    uint64_t first_tick;
+    SpTaskSwitch task_switch;
+    SpLastOp last_op;
+    SpInFlight *in_flight; /* only for an O3 CPU without commit times */
+
+    uint32_t index;  /* among all threads */
+    uint32_t number; /* on its CPU */
     bool has_switched;
-    uint64_t tick_at_switch; /* `tick`, when another thread took over */
+    uint64_t tick_at_switch; /* its tick when another thread took over */
 };
 
 static inline bool sp_thread_has_run(const SpThread *thread)
@@ -46,16 +81,19 @@ static inline bool sp_thread_has_run(const SpThread *thread)
 }
 
 typedef struct {
-    GPtrArray *ledgers; /* one a CPU, as they appear */
+    GPtrArray *cpus; /* as they appear */
     GPtrArray *threads;
+    GPtrArray *tasks;
+    GHashTable *guests; /* by the name of the system */
+    uint32_t n_named_systems;
 
-    const SpCodeMap *code;
+    SpLedger *ledger;
     SpStrings cpu_names;
     SpIntMap index; /* (CPU, thread number) → thread */
     GHashTable *seats;
 } SpThreads;
 
-void sp_threads_init(SpThreads *threads, const SpCodeMap *code);
+void sp_threads_init(SpThreads *threads, SpLedger *ledger);
 void sp_threads_clear(SpThreads *threads);
 
 /* The thread that ran `line`, added if it is new. */

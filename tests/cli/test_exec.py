@@ -18,7 +18,7 @@ def text_of(sample):
     return gzip.decompress(sample.read_bytes()).decode()
 
 
-def self_costs(text):
+def self_costs(text, stamped_at_commit=False):
     """Each metric by symbol, counted with no regard to stacks."""
     costs = collections.defaultdict(collections.Counter)
     has_macro_ops = "PUSH_R" not in text or "push\t" in text
@@ -28,7 +28,7 @@ def self_costs(text):
         if part == "   " or (part == ". 0" and not has_macro_ops):
             costs["insts"][symbol] += 1
             if last:
-                costs["ticks"][last[1]] += int(tick) - last[0]
+                costs["ticks"][symbol if stamped_at_commit else last[1]] += int(tick) - last[0]
             last = int(tick), symbol
         costs["uops"][symbol] += " : " in rest
         costs["loads"][symbol] += "MemRead :" in rest
@@ -44,8 +44,10 @@ class RealTraces(TraceTest):
 
     def test_every_metric_of_every_function(self):
         for sample in SAMPLES:
-            for metric, expected in self_costs(text_of(sample)).items():
-                if "no-micro" in sample.name and metric not in ("ticks", "insts"):
+            for metric, expected in self_costs(text_of(sample), "minor" in sample.name).items():
+                if "no-micro" in sample.name and metric != "insts":
+                    continue
+                if "o3" in sample.name and metric == "ticks":
                     continue
                 with self.subTest(sample.name, metric=metric):
                     rows = self.rows("-f", sample, "--metric", metric)

@@ -201,23 +201,25 @@ class Cpus(TraceTest):
 
 
 class OtherInstructionSets(TraceTest):
-    """SPARC, whose branches take effect one instruction late."""
+    """Their flags don't tell all calls and returns, so stacks from them would be wrong."""
 
-    STEPS = [("main", "call", "IsControl|IsCall"), ("main+4", "or", "IsInteger"),
-             ("f", "save", "IsInteger"), ("f+4", "jmpl", "IsControl|IsReturn"),
-             ("f+8", "restore", "IsInteger"), ("main+8", "or", "IsInteger")]
+    CALLS = {
+        "sparc": ("\tcall   0x10400", "\tor   %g0, 0x1, %o0", "\tjmpl   %o7, 0x8, %g0"),
+        "mips": ("jal        0x400200", "addiu      r29, r29, -32", "jr         r31"),
+        "power": ("bl         0x10000400", "ld         r15, 16(r1)", "bclr       0, 20"),
+    }
 
-    def test_flags_give_stacks(self):
-        text = "".join(f"system.cpu T0 : @{place}    : \t{name} : IntAlu :   flags=({flags})\n"
-                       for place, name, flags in self.STEPS)
-        self.assertEqual(self.column("self", "-f", self.write("trace.out", text)),
-                         {"main": 3, "main;f": 3})
-
-    def test_without_flags_the_profile_is_flat(self):
-        text = "".join(f"system.cpu T0 : @{place}    : \t{name}   %o0 : IntAlu : \n"
-                       for place, name, _ in self.STEPS)
-        trace = self.write("trace.out", text)
-        self.assertEqual([(row["symbol"], row["self"], row["total"]) for row in self.rows(trace)],
-                         [("f", "3", ""), ("main", "3", "")])
-        self.assertIn("ExecFlags", self.call(trace).stderr)
-        self.assertIn("ExecFlags", self.refusal(trace, "--roi", "f"))
+    def test_the_profile_is_flat_and_says_so(self):
+        for name, (call, plain, back) in self.CALLS.items():
+            steps = [("main", call, "IsControl|IsCall"), ("main+4", plain, "IsInteger"),
+                     ("f", plain, "IsInteger"), ("f+4", back, "IsControl|IsReturn"),
+                     ("f+8", plain, "IsInteger"), ("main+8", plain, "IsInteger")]
+            trace = self.write("trace.out", "".join(
+                f"system.cpu T0 : @{place}    : {text} : IntAlu :   flags=({flags})\n"
+                for place, text, flags in steps))
+            with self.subTest(name):
+                self.assertEqual(
+                    [(row["symbol"], row["self"], row["total"]) for row in self.rows(trace)],
+                    [("f", "3", ""), ("main", "3", "")])
+                self.assertIn("flat", self.call(trace).stderr)
+                self.assertIn("needs call stacks", self.refusal(trace, "--roi", "f"))

@@ -14,7 +14,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "stats/profile": {"util"},
     "stats/measure": {"util", "jobs", "stats/profile"},
     "stats/format": {"util", "stats/profile", "stats/measure"},
-    "stats/trace": {"util", "stats/profile", "stats/format"},
+    "stats/trace": {"util", "jobs", "stats/profile", "stats/format"},
     "stats/compare": BASE,
     "stats/sweep": BASE | READING | {"stats/compare"},
     "stats/view": BASE | {"stats/format", "stats/compare", "stats/sweep"},

@@ -19,9 +19,10 @@ typedef struct {
     const SpProfile *profile;
     SpCallGraph *graph;
     SpCosts arc_costs;
-    SpChains lines;   /* by function */
-    SpChains arcs;    /* by caller */
-    bool *needs_line; /* by symbol: another function has its name and file */
+    bool has_addresses; /* so that a position is an instruction, and not only a line */
+    SpChains positions; /* by function */
+    SpChains arcs;      /* by caller */
+    bool *needs_line;   /* by symbol: another function has its name and file */
     Abbreviations files;
     Abbreviations functions;
     GString *out;
@@ -34,13 +35,37 @@ static SpMetricId metric_at(const Writer *writer, unsigned event)
     return event == 0 ? chosen : event - (event <= chosen);
 }
 
+typedef struct {
+    SpSymbolId symbol;
+    uint64_t address;
+    const char *file;
+    uint32_t line;
+    const SpCosts *costs;
+} Position;
+
+static Position position_at(const Writer *writer, uint32_t row)
+{
+    if (writer->has_addresses) {
+        const SpInstructionCosts *all = &writer->profile->instructions;
+        const SpInstruction *at = &all->rows[row];
+        return (Position){at->symbol, at->address, sp_instruction_file(all, row), at->line,
+                          &all->self};
+    }
+    const SpLineCosts *all = &writer->profile->lines;
+    const SpSourceLine *at = &all->rows[row];
+    return (Position){at->symbol, 0, sp_strings_text(&all->files, at->file), at->line, &all->self};
+}
+
 static void group_by_function(Writer *writer)
 {
-    const SpLineCosts *lines = &writer->profile->lines;
-    uint32_t n_symbols = sp_symbols_count(&writer->profile->symbols);
-    writer->lines = sp_chains_new(n_symbols, lines->count);
-    for (uint32_t row = lines->count; row-- > 0;)
-        sp_chains_prepend(&writer->lines, lines->rows[row].symbol, row);
+    const SpProfile *profile = writer->profile;
+    uint32_t n_symbols = sp_symbols_count(&profile->symbols);
+    writer->has_addresses = profile->instructions.count && profile->instructions.rows[0].address;
+    uint32_t n_positions =
+        writer->has_addresses ? profile->instructions.count : profile->lines.count;
+    writer->positions = sp_chains_new(n_symbols, n_positions);
+    for (uint32_t row = n_positions; row-- > 0;)
+        sp_chains_prepend(&writer->positions, position_at(writer, row).symbol, row);
     writer->arcs = sp_chains_new(n_symbols, writer->graph->arcs->len);
     for (SpArcId arc = writer->graph->arcs->len; arc-- > 0;)
         sp_chains_prepend(&writer->arcs, sp_call_graph_arc_at(writer->graph, arc).caller, arc);
@@ -140,7 +165,8 @@ static void write_header(Writer *writer)
     sp_escape_terminal(out, writer->writing->title);
     if (!writer->profile->has_calls && writer->graph->arcs->len)
         g_string_append(out, "\ndesc: " SP_CALLGRIND_NO_CALLS);
-    g_string_append(out, "\npositions: line\n");
+    g_string_append(out,
+                    writer->has_addresses ? "\npositions: instr line\n" : "\npositions: line\n");
 
     g_autoptr(GString) events = g_string_new("events:");
     for (unsigned i = 0; i < writer->profile->n_metrics; i++) {
@@ -164,6 +190,13 @@ static void append_number(GString *out, SpCost number)
 {
     char digits[SP_NUMBER_SIZE];
     g_string_append(out, sp_value_format(digits, sp_value_integer(number)));
+}
+
+static void append_position(const Writer *writer, uint64_t address, uint32_t line)
+{
+    if (writer->has_addresses)
+        g_string_append_printf(writer->out, "0x%" PRIx64 " ", address);
+    append_number(writer->out, line);
 }
 
 static void end_with_costs(Writer *writer, const SpCosts *costs, size_t row)
@@ -195,17 +228,11 @@ static void write_name(GString *out, const char *key, Abbreviations *known, cons
     g_string_append_c(out, '\n');
 }
 
-static const char *file_of_row(const Writer *writer, uint32_t row)
-{
-    const SpLineCosts *lines = &writer->profile->lines;
-    return sp_strings_text(&lines->files, lines->rows[row].file);
-}
-
 static const char *file_of(const Writer *writer, SpSymbolId id)
 {
     const char *file = sp_symbols_file(&writer->profile->symbols, id);
-    uint32_t row = writer->lines.first[id];
-    return *file || row == SP_NO_INDEX ? file : file_of_row(writer, row);
+    uint32_t row = writer->positions.first[id];
+    return *file || row == SP_NO_INDEX ? file : position_at(writer, row).file;
 }
 
 static void name_function(Writer *writer, SpSymbolId id, bool is_callee)
@@ -220,32 +247,23 @@ static void name_function(Writer *writer, SpSymbolId id, bool is_callee)
                with_line ? with_line : name);
 }
 
-static bool has_cost(const SpCosts *costs, size_t row)
-{
-    for (unsigned column = 0; column < costs->n_columns; column++) {
-        if (sp_costs_get(costs, row, column))
-            return true;
-    }
-    return false;
-}
-
 /* Leaves in its row of `rest` what the function's lines don't account for. */
 static void write_lines(Writer *writer, SpSymbolId id, SpCosts *rest)
 {
-    const SpLineCosts *lines = &writer->profile->lines;
     const char *home = file_of(writer, id);
     const char *current = home;
     sp_costs_add_row(rest, id, &writer->graph->self, id);
-    for (uint32_t row = writer->lines.first[id]; row != SP_NO_INDEX;
-         row = writer->lines.next[row]) {
-        const char *file = file_of_row(writer, row);
+    for (uint32_t row = writer->positions.first[id]; row != SP_NO_INDEX;
+         row = writer->positions.next[row]) {
+        Position position = position_at(writer, row);
+        const char *file = position.file;
         if (!g_str_equal(file, current))
             write_name(writer->out, g_str_equal(file, home) ? "fe" : "fi", &writer->files, file);
         current = file;
-        append_number(writer->out, lines->rows[row].line);
-        end_with_costs(writer, &lines->self, row);
+        append_position(writer, position.address, position.line);
+        end_with_costs(writer, position.costs, row);
         for (SpMetricId metric = 0; metric < writer->profile->n_metrics; metric++)
-            sp_costs_add(rest, id, metric, -sp_costs_get(&lines->self, row, metric));
+            sp_costs_add(rest, id, metric, -sp_costs_get(position.costs, row, metric));
     }
     if (!g_str_equal(current, home))
         write_name(writer->out, "fe", &writer->files, home);
@@ -262,8 +280,8 @@ static void write_function(Writer *writer, SpSymbolId id, SpCosts *rest)
 
     /* Beside real line costs, one on the function's first line would pass for that line's own. */
     uint32_t line = writer->profile->lines.count ? 0 : sp_symbols_line(symbols, id);
-    if (has_cost(rest, id) || writer->lines.first[id] == SP_NO_INDEX) {
-        append_number(out, line);
+    if (!sp_costs_row_is_zero(rest, id) || writer->positions.first[id] == SP_NO_INDEX) {
+        append_position(writer, 0, line);
         end_with_costs(writer, rest, id);
     }
     for (SpArcId arc = writer->arcs.first[id]; arc != SP_NO_INDEX; arc = writer->arcs.next[arc]) {
@@ -272,8 +290,10 @@ static void write_function(Writer *writer, SpSymbolId id, SpCosts *rest)
         /* callgrind_annotate takes the line after calls=0 for a self cost. */
         SpCost calls =
             writer->profile->has_calls ? sp_costs_get(&graph->arc_calls, arc, SP_CALLS) : 1;
-        g_string_append_printf(out, "calls=%" PRId64 " %u\n%u", MAX(calls, 1),
-                               sp_symbols_line(symbols, callee), line);
+        g_string_append_printf(out, "calls=%" PRId64 " ", MAX(calls, 1));
+        append_position(writer, 0, sp_symbols_line(symbols, callee));
+        g_string_append_c(out, '\n');
+        append_position(writer, 0, line);
         end_with_costs(writer, &writer->arc_costs, arc);
     }
 }
@@ -284,7 +304,7 @@ static void write_body(Writer *writer)
     g_auto(SpCosts) rest = {0};
     g_auto(SpCosts) totals = {0};
     for (SpSymbolId id = 0; id < sp_symbols_count(&writer->profile->symbols); id++) {
-        if (!has_cost(&graph->self, id) && !has_cost(&graph->calls, id) &&
+        if (sp_costs_row_is_zero(&graph->self, id) && sp_costs_row_is_zero(&graph->calls, id) &&
             writer->arcs.first[id] == SP_NO_INDEX)
             continue;
         write_function(writer, id, &rest);
@@ -317,7 +337,7 @@ static bool write_callgrind(const SpWriting *writing, GError **error)
     sp_costs_clear(&writer.arc_costs);
     sp_strings_clear(&writer.files.names);
     sp_strings_clear(&writer.functions.names);
-    sp_chains_clear(&writer.lines);
+    sp_chains_clear(&writer.positions);
     sp_chains_clear(&writer.arcs);
     return fits;
 }

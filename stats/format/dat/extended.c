@@ -35,7 +35,9 @@ bool sp_dat_is_too_new(SpInput *input)
 static bool can_serve(const SpOrigin *held, const SpOrigin *wanted)
 {
     bool wants_ticks = wanted->from_tick.given || wanted->to_tick.given;
-    return (!wants_ticks || sp_origin_same_ticks(held, wanted)) &&
+    return !wanted->has_time_axis &&
+           (!wanted->split || g_strcmp0(wanted->split, held->split) == 0) &&
+           (!wants_ticks || sp_origin_same_ticks(held, wanted)) &&
            (!wanted->roi || !held->roi || g_str_equal(wanted->roi, held->roi)) &&
            (!wanted->binaries->len || sp_stamps_equal(held->binaries, wanted->binaries));
 }
@@ -57,7 +59,7 @@ static bool apply_options(SpReading *reading, SpDatParser *parser, GError **erro
     if (!sp_origin_same_ticks(held, wanted) || (held->roi && !wanted->roi))
         sp_notes_add(reading->notes, SP_NOTE_WARNING, path, 0,
                      "holds only a part of its trace: it was reduced %s", was);
-    else if (held->binaries->len && !wanted->binaries->len)
+    else if ((held->binaries->len && !wanted->binaries->len) || (held->split && !wanted->split))
         sp_notes_add(reading->notes, SP_NOTE_HINT, NULL, 0, "these profiles were reduced %s", was);
 
     if (!wanted->roi || held->roi)
@@ -69,7 +71,8 @@ static bool apply_options(SpReading *reading, SpDatParser *parser, GError **erro
 bool sp_dat_read_extended(SpReading *reading, GError **error)
 {
     bool is_reduced = sp_dat_is_reduced(reading->input);
-    g_auto(SpDatParser) parser = {.input = reading->input};
+    g_auto(SpDatParser) parser = {.input = reading->input,
+                                  .keeps_instructions = !reading->options->skip_lines};
     if (!sp_dat_parse(&parser, true, error) ||
         (is_reduced && !apply_options(reading, &parser, error)))
         return false;

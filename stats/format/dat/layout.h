@@ -17,6 +17,11 @@
 #define SP_DAT_FILES SP_DAT_MARK "source files"
 #define SP_DAT_LINES SP_DAT_MARK "source lines"
 
+/* Release 1.0 passes over these two, so their rows are not in the count below. The first follows
+ * the header. */
+#define SP_DAT_TRACE SP_DAT_MARK "trace"
+#define SP_DAT_INSTRUCTIONS SP_DAT_MARK "instructions"
+
 /* Followed by a space and the number of rows in the sections above. */
 #define SP_DAT_END SP_DAT_MARK "end"
 

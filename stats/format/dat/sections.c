@@ -158,6 +158,16 @@ static bool parse_header_row(SpDatParser *parser)
     return true;
 }
 
+static bool parse_trace_fact(SpDatParser *parser)
+{
+    SpSpan key = sp_span_take(&parser->row, ' ');
+    if (sp_span_is(key, "split"))
+        return take_only_text(parser, &parser->origin->split);
+    if (sp_span_is(key, "untraced"))
+        return sp_parse_i64(sp_span_take(&parser->row, ' '), &parser->profile->untraced);
+    return false;
+}
+
 /* The tables */
 
 static bool parse_symbol(SpDatParser *parser)
@@ -216,6 +226,27 @@ static bool parse_source_line(SpDatParser *parser)
            take_below(parser, lines->files.count, &place.file) &&
            take_line_number(parser, &place.line) &&
            take_metrics(parser, &lines->self, sp_line_costs_row(lines, place));
+}
+
+static bool take_string(SpDatParser *parser, SpStrings *strings, uint32_t *id)
+{
+    g_autofree char *text = take_text(parser);
+    if (text)
+        *id = sp_strings_add(strings, sp_span_of(text));
+    return text != NULL;
+}
+
+static bool parse_instruction(SpDatParser *parser)
+{
+    SpInstructionCosts *instructions = &parser->profile->instructions;
+    SpInstruction at;
+    return take_symbol(parser, &at.symbol) &&
+           sp_parse_hex(sp_span_take(&parser->row, ' '), &at.address) &&
+           take_line_number(parser, &at.offset) &&
+           take_string(parser, &instructions->strings, &at.text) &&
+           take_string(parser, &instructions->strings, &at.file) &&
+           take_line_number(parser, &at.line) &&
+           take_metrics(parser, &instructions->self, sp_instruction_costs_row(instructions, at));
 }
 
 /* The file */
@@ -293,7 +324,7 @@ static bool parse_rows(SpDatParser *parser, RowParser parse, GError **error)
             return true;
         if (parse && (!parse(parser) || parser->row.length))
             return fail_row(parser, row, error);
-        parser->n_rows += parse != NULL;
+        parser->n_rows += parse && parse != parse_trace_fact && parse != parse_instruction;
     }
     return fail_cut(parser, error);
 }
@@ -322,10 +353,15 @@ bool sp_dat_parse(SpDatParser *parser, bool all, GError **error)
         return false;
     if (!parser->profile || parser->profile->n_metrics == 0)
         return sp_input_fail(parser->input, error, "no metric is named above; " REMEDY);
+    bool has_facts = sp_span_is(parser->row, SP_DAT_TRACE);
+    parser->origin->predates_cpu_models = !has_facts && sp_profile_is_of_trace(parser->profile);
+    if (has_facts && !parse_rows(parser, parse_trace_fact, error))
+        return false;
     if (!all)
         return true;
     while (!sp_span_starts_with(parser->row, SP_DAT_END " ")) {
-        if (!parse_rows(parser, section_named(parser->row), error))
+        bool is_kept = parser->keeps_instructions && sp_span_is(parser->row, SP_DAT_INSTRUCTIONS);
+        if (!parse_rows(parser, is_kept ? parse_instruction : section_named(parser->row), error))
             return false;
     }
     return parse_end(parser, error);

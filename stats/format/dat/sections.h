@@ -4,9 +4,10 @@
 #include "stats/format/format.h"
 #include "stats/profile/origin.h"
 
-/* Starts zeroed, but for `input`. It owns the two results until they are stolen. */
+/* Starts zeroed, but for the first two fields. It owns the two results until they are stolen. */
 typedef struct {
     SpInput *input;
+    bool keeps_instructions;
     SpProfile *profile;
     SpOrigin *origin; /* empty unless the file is a reduced one */
 

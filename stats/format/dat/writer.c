@@ -131,6 +131,17 @@ static void write_origin(Writer *writer, const SpOrigin *origin)
     }
 }
 
+static void write_trace_facts(const Writer *writer, const SpOrigin *origin)
+{
+    Writer uncounted = *writer;
+    fputs(SP_DAT_TRACE "\n", writer->stream);
+    SpCost untraced = writer->profile->untraced;
+    write_tick(&uncounted, "untraced",
+               (SpOptionalCount){.given = untraced != 0, .value = (uint64_t)untraced});
+    if (origin && origin->split)
+        write_setting(&uncounted, "split", origin->split);
+}
+
 static void write_symbols(Writer *writer)
 {
     const SpSymbols *symbols = &writer->profile->symbols;
@@ -191,6 +202,21 @@ static void write_source_lines(Writer *writer)
         SpSourceLine place = lines->rows[row];
         fprintf(writer->stream, "%u %u %u", place.symbol, place.file, place.line);
         end_row_with_costs(writer, &lines->self, row);
+    }
+}
+
+static void write_instructions(const Writer *writer)
+{
+    const SpInstructionCosts *instructions = &writer->profile->instructions;
+    Writer uncounted = *writer;
+    fputs(SP_DAT_INSTRUCTIONS "\n", writer->stream);
+    for (uint32_t row = 0; row < instructions->count; row++) {
+        const SpInstruction *at = &instructions->rows[row];
+        fprintf(writer->stream, "%u %" PRIx64 " %u", at->symbol, at->address, at->offset);
+        put_text(writer, sp_instruction_text(instructions, row));
+        put_text(writer, sp_instruction_file(instructions, row));
+        put_number(writer, at->line);
+        end_row_with_costs(&uncounted, &instructions->self, row);
     }
 }
 
@@ -269,6 +295,9 @@ bool sp_dat_write(const SpWriting *writing, const SpOrigin *origin, GError **err
     write_header(&writer, origin != NULL);
     if (origin)
         write_origin(&writer, origin);
+    if (profile->untraced || (origin && sp_profile_is_of_trace(profile)) ||
+        (origin && origin->split))
+        write_trace_facts(&writer, origin);
     write_symbols(&writer);
     if (profile->shape == SP_SHAPE_TREE)
         write_nodes(&writer);
@@ -278,6 +307,8 @@ bool sp_dat_write(const SpWriting *writing, const SpOrigin *origin, GError **err
         write_samples(&writer);
     if (profile->lines.count)
         write_source_lines(&writer);
+    if (profile->instructions.count)
+        write_instructions(&writer);
 
     write_legacy_samples(&writer);
     if (profile->shape == SP_SHAPE_TREE)

@@ -1,0 +1,105 @@
+#include "stats/format/chrome/writer.h"
+
+#include "stats/format/elf/demangle.h"
+#include "util/escape.h"
+#include "util/output.h"
+
+/* A tick is a picosecond, and Chrome's unit is the microsecond. */
+#define DECIMALS 6
+
+#define FLUSH_SIZE (64 * 1024)
+
+struct SpChromeWriter {
+    FILE *stream;
+    bool demangles;
+    GString *out;
+    GHashTable *names; /* a function → its name as JSON */
+
+    uint64_t first_thread; /* that of the current trace's track 0 */
+    uint64_t next_thread;
+    bool is_naming;
+};
+
+static void append_scaled(GString *out, uint64_t number, unsigned scale)
+{
+    char digits[SP_NUMBER_SIZE];
+    g_string_append(out, sp_format_scaled(digits, false, number, scale));
+}
+
+static void append_name_event(GString *out, const char *kind, uint64_t thread, const char *name)
+{
+    g_string_append_printf(out, "{\"ph\":\"M\",\"name\":\"%s\",\"pid\":1,\"tid\":", kind);
+    append_scaled(out, thread, 0);
+    g_string_append(out, ",\"args\":{\"name\":");
+    sp_escape_json(out, name);
+    g_string_append(out, "}}");
+}
+
+SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, bool demangles)
+{
+    SpChromeWriter *writer = g_new(SpChromeWriter, 1);
+    *writer = (SpChromeWriter){
+        .stream = stream,
+        .demangles = demangles,
+        .out = g_string_new("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"),
+        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .first_thread = 1,
+    };
+    append_name_event(writer->out, "process_name", 0, title);
+    return writer;
+}
+
+void sp_chrome_writer_free(SpChromeWriter *writer)
+{
+    g_string_free(writer->out, true);
+    g_hash_table_unref(writer->names);
+    g_free(writer);
+}
+
+static const char *quoted_name(SpChromeWriter *writer, const char *function)
+{
+    char *quoted = g_hash_table_lookup(writer->names, function);
+    if (quoted)
+        return quoted;
+    g_autofree char *demangled = writer->demangles ? sp_demangle(function) : NULL;
+    GString *text = g_string_new(NULL);
+    sp_escape_json(text, demangled ? demangled : function);
+    quoted = g_string_free(text, false);
+    g_hash_table_insert(writer->names, g_strdup(function), quoted);
+    return quoted;
+}
+
+void sp_chrome_write_slice(SpChromeWriter *writer, const SpSlice *slice)
+{
+    if (writer->is_naming)
+        writer->first_thread = writer->next_thread;
+    writer->is_naming = false;
+
+    GString *out = writer->out;
+    g_string_append(out, ",\n{\"ph\":\"X\",\"name\":");
+    g_string_append(out, quoted_name(writer, slice->function));
+    g_string_append(out, ",\"pid\":1,\"tid\":");
+    append_scaled(out, writer->first_thread + slice->track, 0);
+    g_string_append(out, ",\"ts\":");
+    append_scaled(out, slice->start, DECIMALS);
+    g_string_append(out, ",\"dur\":");
+    append_scaled(out, slice->ticks, DECIMALS);
+    g_string_append_c(out, '}');
+    if (out->len >= FLUSH_SIZE)
+        sp_flush_text(out, writer->stream);
+}
+
+void sp_chrome_name_track(SpChromeWriter *writer, uint32_t track, const char *name)
+{
+    uint64_t thread = writer->first_thread + track;
+    writer->next_thread = MAX(writer->next_thread, thread + 1);
+    writer->is_naming = true;
+    g_string_append(writer->out, ",\n");
+    append_name_event(writer->out, "thread_name", thread, name);
+}
+
+void sp_chrome_writer_finish(SpChromeWriter *writer)
+{
+    g_string_append(writer->out, "\n]}\n");
+    sp_flush_text(writer->out, writer->stream);
+}

@@ -1,0 +1,144 @@
+#include "stats/trace/commit.h"
+
+#include "stats/trace/gaps.h"
+#include "stats/trace/run.h"
+
+/* The fewest cycles that an operation spends in the reorder buffer. */
+#define LEAST_CYCLES_TO_COMMIT 2
+
+/* The fewest from the fetch of a branch to that of its true target, if the prediction was wrong. */
+#define LEAST_CYCLES_TO_REDIRECT 6
+
+/* Other threads' operations leave gaps in the numbers too, so there the time must show it. */
+static bool squashed(const SpThread *thread, const SpOp *next)
+{
+    const SpCpu *cpu = thread->cpu;
+    SpLastOp last = thread->last_op;
+    bool has_numbers = last.sequence && next->sequence;
+    if (has_numbers && next->sequence <= last.sequence + 1)
+        return false;
+    if (has_numbers && cpu->n_threads == 1)
+        return true;
+    return last.fetched && thread->step.flow != SP_FLOW_NEXT &&
+           next->tick >= last.fetched + LEAST_CYCLES_TO_REDIRECT * cpu->cycle;
+}
+
+bool sp_count_squash(SpThread *thread, const SpOp *next)
+{
+    bool did_squash = squashed(thread, next);
+    thread->meter.unbilled.of[SP_MISPREDICTS] += did_squash;
+    return did_squash;
+}
+
+/* When the operation entered the reorder buffer, or the earliest that it can have. */
+static uint64_t dispatch_of(SpCpu *cpu, const SpOp *op, uint64_t committed)
+{
+    if (op->dispatched)
+        return MIN(op->dispatched, committed);
+    if (op->tick >= committed)
+        return committed;
+    cpu->shortest_latency = MIN(cpu->shortest_latency, committed - op->tick);
+    uint64_t in_buffer = MIN(LEAST_CYCLES_TO_COMMIT * cpu->cycle, cpu->shortest_latency);
+    return op->tick + cpu->shortest_latency - in_buffer;
+}
+
+/* The line of an instruction that has micro-ops is no operation, if they follow it. */
+static bool is_heading(const SpOp *op, const SpOp *end)
+{
+    return op->site.operation.part == SP_PART_MACRO && op + 1 < end &&
+           op[1].site.operation.part == SP_PART_FIRST_MICRO && op[1].site.thread == op->site.thread;
+}
+
+static void run(SpMachine *machine, const SpOp *op)
+{
+    sp_run_line(machine, &op->site, sp_begins_instruction(op->site.thread, &op->site), op->address);
+}
+
+/* Runs a thread's first operation of a cycle, and charges the wait for it. */
+static void run_after_wait(SpMachine *machine, const SpOp *line, const SpOp *op, uint64_t tick)
+{
+    SpThread *thread = op->site.thread;
+    SpCpu *cpu = thread->cpu;
+    uint64_t dispatched = dispatch_of(cpu, op, tick);
+    bool is_charged =
+        sp_begins_instruction(thread, &line->site) && sp_arrive(machine, thread, &line->site, tick);
+    if (!is_charged && sp_count_squash(thread, op))
+        sp_spend(machine, thread, dispatched, SP_FLUSHED);
+    run(machine, line);
+
+    uint64_t unseen = MIN(cpu->n_unseen_cycles * cpu->cycle, tick);
+    sp_spend(machine, thread, MIN(dispatched, tick - unseen), SP_DRAINED);
+    sp_spend(machine, thread, tick - unseen, SP_STALLED);
+    sp_spend(machine, thread, tick, SP_COMPUTING);
+}
+
+static void run_at_once(SpMachine *machine, const SpOp *line, const SpOp *op)
+{
+    SpThread *thread = op->site.thread;
+    if (sp_begins_instruction(thread, &line->site))
+        sp_arrive(machine, thread, &line->site, thread->meter.tick);
+    sp_count_squash(thread, op);
+    run(machine, line);
+}
+
+static void run_thread(SpMachine *machine, SpThread *thread, const SpOp *first, const SpOp *end,
+                       uint64_t tick)
+{
+    uint64_t n_ops = 0;
+    for (const SpOp *op = first; op < end; op++)
+        n_ops += op->site.thread == thread && !is_heading(op, end);
+
+    uint64_t n_done = 0;
+    for (const SpOp *line = first; line < end && n_done < n_ops; line++) {
+        if (line->site.thread != thread)
+            continue;
+        const SpOp *op = line + is_heading(line, end);
+        if (n_done++ == 0 && tick != SP_NO_TICK)
+            run_after_wait(machine, line, op, tick);
+        else
+            run_at_once(machine, line, op);
+        if (op != line)
+            run(machine, ++line);
+        thread->last_op = (SpLastOp){op->sequence, op->tick};
+        if (tick != SP_NO_TICK)
+            sp_spend(machine, thread, tick + thread->cpu->cycle * n_done / n_ops, SP_COMPUTING);
+    }
+}
+
+static bool is_first_of_its_thread(const SpOp *op, const SpOp *first)
+{
+    for (const SpOp *earlier = op; earlier > first; earlier--) {
+        if (earlier[-1].site.thread == op->site.thread)
+            return false;
+    }
+    return true;
+}
+
+/* Each hardware thread has the whole cycle, as a CPU's time is the sum over its threads. */
+void sp_commit_cycle(SpMachine *machine, SpCpu *cpu, uint64_t tick)
+{
+    const SpOp *ops = cpu->committing;
+    for (uint32_t i = 0; i < cpu->n_committing; i++) {
+        if (is_first_of_its_thread(&ops[i], ops))
+            run_thread(machine, ops[i].site.thread, &ops[i], ops + cpu->n_committing, tick);
+    }
+    cpu->n_committing = 0;
+    cpu->n_unseen_cycles = 0;
+}
+
+void sp_commit_untimed(SpMachine *machine, SpCpu *cpu)
+{
+    sp_commit_cycle(machine, cpu, SP_NO_TICK);
+}
+
+void sp_commit_add(SpMachine *machine, const SpOp *op)
+{
+    SpCpu *cpu = op->site.thread->cpu;
+    if (G_UNLIKELY(cpu->n_committing == SP_MAX_COMMIT_LINES)) {
+        machine->facts.lost_commits = true;
+        sp_commit_untimed(machine, cpu);
+    }
+    if (G_UNLIKELY(!cpu->committing))
+        cpu->committing = g_new(SpOp, SP_MAX_COMMIT_LINES);
+    cpu->committing[cpu->n_committing++] = *op;
+}

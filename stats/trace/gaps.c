@@ -1,0 +1,251 @@
+#include "stats/trace/gaps.h"
+
+#include "stats/trace/follow.h"
+#include "stats/trace/held.h"
+#include "stats/trace/meter.h"
+#include "stats/trace/traps.h"
+
+/* A pipeline may report a tick a little early; one that is this early starts another run. */
+#define MAX_SKEW_TICKS 10000000
+
+/* In long gaps, which are 32 cycles: the longest stall that is usual, and the longest there is. */
+#define USUAL_STALL 32
+#define LONGEST_STALL 625
+
+#define RISC_INSTRUCTION_SIZE 4
+
+/* The two run side by side: `thread` gets its time back, and `other` drops the stack it took. */
+static void undo_switch(SpMachine *machine, SpThread *thread, SpThread *other)
+{
+    if (thread->tick_at_switch != SP_NO_TICK)
+        sp_meter_start(machine, thread, thread->tick_at_switch);
+    other->has_switched = false;
+    sp_release(machine, other, NULL);
+    sp_bill(machine, other);
+    sp_stack_unwind(&other->stack, 0);
+    sp_start_task(other->guest, &other->stack);
+    if (other->function != SP_NO_SYMBOL)
+        sp_stack_push(&other->stack, (SpFrame){.function = other->function,
+                                               .in_kernel = other->step.space == SP_SPACE_KERNEL});
+}
+
+static void take_seat(SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t tick)
+{
+    SpThread *old = thread->seat->last_to_run;
+    thread->seat->last_to_run = thread;
+    if (!old)
+        return;
+    SpHandover handover = sp_thread_handover(thread, old, next, tick);
+    thread->has_switched = handover == SP_HANDOVER_SWITCH;
+    if (handover == SP_HANDOVER_MISTAKEN)
+        undo_switch(machine, thread, old);
+    if (!thread->has_switched)
+        return;
+    old->has_switched = true;
+    old->tick_at_switch = old->meter.tick;
+    sp_release(machine, old, next);
+    sp_meter_stop(machine, old);
+    sp_meter_stop(machine, thread);
+    sp_stack_adopt(&thread->stack, old->stack.frames, old->stack.depth);
+    thread->stack.task = old->stack.task;
+    thread->task_switch = old->task_switch;
+    thread->step = old->step;
+    thread->function = old->function;
+    thread->last_op = (SpLastOp){0};
+    thread->meter.row = SP_NO_INDEX;
+}
+
+/* For a thread's first tick, and a tick that goes back. */
+static void set_clock(SpMachine *machine, SpThread *thread, uint64_t tick)
+{
+    const SpMeter *meter = &thread->meter;
+    if (meter->tick != SP_NO_TICK) {
+        bool is_first_cycle =
+            sp_cpu_has_commit_times(thread->cpu) && meter->tick - tick <= thread->cpu->cycle;
+        if (is_first_cycle || (tick > meter->first_tick && meter->tick - tick < MAX_SKEW_TICKS))
+            return;
+        machine->facts.restarted = true;
+        sp_meter_stop(machine, thread);
+        sp_stack_unwind(&thread->stack, 0);
+        thread->function = SP_NO_SYMBOL;
+        thread->task_switch = (SpTaskSwitch){0};
+    }
+    sp_meter_start(machine, thread, tick);
+}
+
+static SpPayer callee_of_top(SpThread *thread, SpSymbolId function)
+{
+    const SpFrame *top = sp_stack_top(&thread->stack);
+    return (SpPayer){sp_ledger_callee(thread->stack.ledger, top->node, function),
+                     top->in_kernel || function == SP_FUNCTION_KERNEL};
+}
+
+static SpPayer top_of(const SpThread *thread)
+{
+    return (SpPayer){sp_stack_top(&thread->stack)->node, sp_stack_top(&thread->stack)->in_kernel};
+}
+
+static SpPayer nobody(const SpThread *thread)
+{
+    return (SpPayer){SP_NO_NODE, sp_stack_top(&thread->stack)->in_kernel};
+}
+
+static const SpHole *hole_at(const SpMachine *machine, guint index)
+{
+    return &g_array_index(machine->holes, SpHole, index);
+}
+
+/* The first of the holes that lie after the thread's tick. */
+static guint first_hole_ahead(const SpMachine *machine, const SpThread *thread)
+{
+    guint index = machine->holes->len;
+    while (index && hole_at(machine, index - 1)->start >= thread->meter.tick)
+        index--;
+    return index;
+}
+
+/* Like sp_spend_on(), but leaves out the holes that other threads have shown. */
+static void spend_around_holes(SpMachine *machine, SpThread *thread, SpPayer payer, uint64_t until,
+                               SpExecCost kind)
+{
+    for (guint i = first_hole_ahead(machine, thread); i < machine->holes->len; i++) {
+        const SpHole *hole = hole_at(machine, i);
+        sp_spend_on(machine, thread, payer, MIN(hole->start, until), kind);
+        sp_spend_on(machine, thread, nobody(thread), MIN(hole->end, until), kind);
+    }
+    sp_spend_on(machine, thread, payer, until, kind);
+}
+
+/* A trace of the kernel alone: the task's user code has run. */
+static void visit_user_mode(SpMachine *machine, SpThread *thread, uint64_t tick)
+{
+    SpStack *stack = &thread->stack;
+    sp_bill(machine, thread);
+    sp_stack_unwind(stack, sp_stack_user_depth(stack));
+    if (stack->depth == 0)
+        sp_stack_push(stack, (SpFrame){.function = SP_FUNCTION_UNKNOWN});
+    stack->task->has_execed = stack->task->has_forked = stack->task->is_newborn = false;
+    thread->function = sp_stack_top(stack)->function;
+    thread->step = (SpStep){.space = SP_SPACE_USER};
+    thread->meter.row = SP_NO_INDEX;
+    spend_around_holes(machine, thread, top_of(thread), tick, SP_TICKS);
+}
+
+/* A trace of user code alone has one line of each visit to the kernel: its last. */
+static bool visited_kernel(const SpThread *thread, const SpSite *site)
+{
+    return site->operation.flow == SP_FLOW_TRAP_RETURN && site->place.space == SP_SPACE_KERNEL &&
+           (!sp_stack_top(&thread->stack)->in_kernel ||
+            (thread->step.flow == SP_FLOW_TRAP_RETURN && thread->step.pc == site->place.pc));
+}
+
+/* A system call may block, and the leanest flags print neither it nor the rounds of x86's rep. */
+static bool may_have_waited(const SpThread *thread, const SpPlace *next)
+{
+    SpStep step = thread->step;
+    bool has_skipped = step.flow == SP_FLOW_NEXT && next->pc - step.pc > RISC_INSTRUCTION_SIZE &&
+                       sp_step_precedes(step, next->pc, SP_MAX_INSTRUCTION_SIZE);
+    return step.flow == SP_FLOW_SYSTEM_CALL || has_skipped || thread->awaits_micro_ops;
+}
+
+static bool is_hole(const SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t gap,
+                    bool is_likely)
+{
+    SpCpu *cpu = thread->cpu;
+    uint64_t usual = cpu->long_gap * USUAL_STALL;
+    bool is_unusual = gap > MAX(MIN(2 * cpu->longest_stall, usual), cpu->long_gap);
+    if (!is_likely)
+        return sp_function_is_anonymous(next->function) ? gap > usual : is_unusual;
+    if (thread->step.flow == SP_FLOW_SLEEP || thread->step.flow == SP_FLOW_SYSTEM_CALL)
+        return false;
+    if (is_unusual && gap >= machine->shortest_hole - machine->shortest_hole / 10)
+        return true;
+    if (gap > cpu->long_gap * LONGEST_STALL && !may_have_waited(thread, next))
+        return true;
+    cpu->longest_stall = MAX(cpu->longest_stall, MIN(gap, usual));
+    return false;
+}
+
+/* Tracing is on or off for all CPUs at once, so the others may have slept through the same hole. */
+static void remember_hole(SpMachine *machine, uint64_t end)
+{
+    uint64_t start = 0;
+    for (guint i = 0; i < machine->threads.threads->len; i++) {
+        const SpThread *thread = machine->threads.threads->pdata[i];
+        if (thread->meter.tick != SP_NO_TICK)
+            start = MAX(start, thread->meter.tick);
+    }
+    if (start + ((const SpCpu *)machine->threads.cpus->pdata[0])->long_gap >= end)
+        return;
+    g_array_append_vals(machine->holes, &(SpHole){start, end}, 1);
+    machine->shortest_hole = MIN(machine->shortest_hole, end - start);
+}
+
+static void cross_hole(SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t tick,
+                       bool is_likely)
+{
+    remember_hole(machine, tick);
+    guint ahead = first_hole_ahead(machine, thread);
+    if (thread->step.flow == SP_FLOW_SLEEP && ahead < machine->holes->len)
+        sp_spend_on(machine, thread, callee_of_top(thread, SP_FUNCTION_IDLE),
+                    MIN(hole_at(machine, ahead)->start, tick), sp_cpu_idle_time(thread->cpu));
+    sp_spend_on(machine, thread, nobody(thread), tick, SP_TICKS);
+    if (is_likely)
+        return;
+    sp_follow_hole(thread->guest, &thread->stack, next);
+    thread->function = sp_stack_top(&thread->stack)->function;
+    thread->step = (SpStep){.pc = next->pc, .space = next->space};
+    thread->task_switch = (SpTaskSwitch){0};
+    thread->meter.row = SP_NO_INDEX;
+}
+
+static bool cross_long_gap(SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t tick)
+{
+    bool is_likely = machine->facts.isa == SP_ISA_OTHER ||
+                     sp_is_likely_next(thread->guest, &thread->stack, thread->step, next);
+    if (is_hole(machine, thread, next, tick - thread->meter.tick, is_likely)) {
+        cross_hole(machine, thread, next, tick, is_likely);
+        return true;
+    }
+    if (thread->step.flow == SP_FLOW_SLEEP ||
+        first_hole_ahead(machine, thread) == machine->holes->len)
+        return false;
+    spend_around_holes(machine, thread, top_of(thread), tick, sp_cpu_idle_time(thread->cpu));
+    return true;
+}
+
+static bool charge_gap(SpMachine *machine, SpThread *thread, const SpSite *site, uint64_t tick)
+{
+    const SpPlace *next = &site->place;
+    if (!machine->facts.has_user_code &&
+        sp_left_kernel_unseen(thread->guest, &thread->stack, thread->step, next)) {
+        visit_user_mode(machine, thread, tick);
+        return true;
+    }
+    if (visited_kernel(thread, site)) {
+        bool is_again = sp_stack_top(&thread->stack)->in_kernel;
+        SpPayer kernel = is_again ? top_of(thread) : callee_of_top(thread, SP_FUNCTION_KERNEL);
+        spend_around_holes(machine, thread, kernel, tick, SP_TICKS);
+        return true;
+    }
+    bool is_long = tick != SP_NO_TICK && tick > thread->meter.tick &&
+                   tick - thread->meter.tick > thread->cpu->long_gap;
+    if (is_long && cross_long_gap(machine, thread, next, tick))
+        return true;
+    if (thread->step.flow != SP_FLOW_SLEEP)
+        return false;
+    thread->stack.task->idles_on = &thread->stack;
+    spend_around_holes(machine, thread, callee_of_top(thread, SP_FUNCTION_IDLE), tick,
+                       sp_cpu_idle_time(thread->cpu));
+    return true;
+}
+
+bool sp_cross_gap(SpMachine *machine, SpThread *thread, const SpSite *site, uint64_t tick)
+{
+    if (thread->seat->last_to_run != thread)
+        take_seat(machine, thread, &site->place, tick);
+    if (tick < thread->meter.tick)
+        set_clock(machine, thread, tick);
+    sp_release(machine, thread, &site->place);
+    return thread->stack.depth && charge_gap(machine, thread, site, tick);
+}

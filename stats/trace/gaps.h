@@ -1,0 +1,19 @@
+/* The time before an instruction that is no instruction's cost. The CPU may have slept, run in a
+ * mode that wasn't traced, been switched out, or run while tracing was off. */
+#pragma once
+
+#include "stats/trace/machine.h"
+
+bool sp_cross_gap(SpMachine *machine, SpThread *thread, const SpSite *site, uint64_t tick);
+
+/* Call it before each instruction begins, with the tick at which that is first seen. True if the
+ * time up to there has been dealt with; if not, it is for the model of the CPU to charge. */
+static inline bool sp_arrive(SpMachine *machine, SpThread *thread, const SpSite *site,
+                             uint64_t tick)
+{
+    bool is_usual = tick - thread->meter.tick <= thread->cpu->long_gap &&
+                    thread->seat->last_to_run == thread && thread->step.flow != SP_FLOW_SLEEP &&
+                    thread->step.space == site->place.space && !site->place.role &&
+                    thread->step.flow != SP_FLOW_TRAP_RETURN && thread->meter.tick != SP_NO_TICK;
+    return G_UNLIKELY(!is_usual) && sp_cross_gap(machine, thread, site, tick);
+}
