@@ -15,7 +15,7 @@ def run(*command: object, **options: Any) -> str:
                           stdin=None if "input" in options else subprocess.DEVNULL, **options)
     if done.returncode:
         raise SystemExit(f"validate: failed: {' '.join(words)}\n{done.stderr[-2000:]}")
-    return done.stdout
+    return str(done.stdout)
 
 
 @dataclass

@@ -27,6 +27,20 @@ def apt(folder: Path, program: str, *arguments: str) -> str:
     return run(program, *options, *arguments, cwd=state)
 
 
+def download(folder: Path, package: str, architecture: str) -> Path:
+    print(f"validate: downloading {package}", flush=True)
+    apt(folder, "apt-get", "download", f"{package}:{architecture}")
+    return next((folder / "apt").glob(f"{package}_*_{architecture}.deb"))
+
+
+def unpack(folder: Path, package: str, architecture: str) -> Path:
+    root = folder / "packages" / f"{package}-{architecture}"
+    if not root.exists():
+        root.parent.mkdir(parents=True, exist_ok=True)
+        run("dpkg-deb", "-x", download(folder, package, architecture), root)
+    return root
+
+
 def kernel(folder: Path, architecture: str) -> Path:
     """Returns the kernel as an ELF file with symbols."""
     vmlinux = folder / "kernels" / architecture / "vmlinux"
@@ -34,9 +48,7 @@ def kernel(folder: Path, architecture: str) -> Path:
         newest = f"linux-image-{KERNEL_FLAVOURS[architecture]}-dbg:{architecture}"
         package = re.findall(r"Depends: <?([^\s:>]+)",
                              apt(folder, "apt-cache", "depends", newest))[0]
-        print(f"validate: downloading {package}", flush=True)
-        apt(folder, "apt-get", "download", f"{package}:{architecture}")
-        archive = next((folder / "apt").glob(f"{package}_*.deb"))
+        archive = download(folder, package, architecture)
         vmlinux.parent.mkdir(parents=True, exist_ok=True)
         partial = vmlinux.with_suffix(".partial")
         run("sh", "-c", 'dpkg-deb --fsys-tarfile "$1" | '

@@ -91,20 +91,20 @@ class X86Layout(Layout):
 
     def lines(self, number: int, accesses: list[Access], next_pc: int) -> list[str]:
         pc, text = self.code[number].pc, self.texts[number]
-        in_user = self.machine.is_user(pc)
-        place = self.place(pc, in_user)
+        place = self.place(pc, self.machine.is_user(pc))
         lines = [f"{place}    : {text.text:26}"]
+
+        def add(micro_op: str, access: Access | None = None) -> None:
+            lines.append(f"{place}.{len(lines) - 1:2} :   {text.macroop} : {micro_op} : "
+                         f"{ending(access)}")
+
         for access in accesses:
-            operation = "ld" if access[0] == LOADED else "st"
-            lines.append(f"{place}.{len(lines) - 1:2} :   {text.macroop} : {operation}   t1, "
-                         f"DS:[t0] : {ending(access)}")
+            add(f"{'ld' if access[0] == LOADED else 'st'}   t1, DS:[t0]", access)
         if text.kind is Kind.RESUME or text.macroop == "SYSCALL_64":
-            lines.append(f"{place}.{len(lines) - 1:2} :   {text.macroop} : limm   t1, 0 : IntAlu : ")
-            in_user = self.machine.is_user(next_pc)
-            place = self.place(pc, in_user)
+            add("limm   t1, 0")
+            place = self.place(pc, self.machine.is_user(next_pc))
         if len(lines) == 1 or text.kind is not Kind.OTHER or text.macroop == "SYSCALL_64":
-            lines.append(f"{place}.{len(lines) - 1:2} :   {text.macroop} : {self.last_micro_op(text)}"
-                         " : IntAlu : ")
+            add(self.last_micro_op(text))
         return lines
 
     @staticmethod

@@ -6,18 +6,19 @@ that simulates Arm. Runs are kept and used again; delete a run's folder to repea
 import argparse
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import check_cycles
 import check_linux
 from common import HERE, Figure, Setting
 
-Check = Callable[[Setting], list[Figure]]
+Check = Callable[[Setting], Iterable[Figure]]
 
 WITH_QEMU: dict[str, Check] = {
     f"qemu-{architecture}": functools.partial(check_linux.under_qemu, architecture=architecture)
     for architecture in check_linux.MACHINES}
-WITH_GEM5: dict[str, Check] = {}
+WITH_GEM5: dict[str, Check] = {"cycles": check_cycles.check, "gem5-linux": check_linux.under_gem5}
 
 
 def absolute(path: str) -> Path:
