@@ -79,10 +79,21 @@ class BuiltIn(CliTest):
             "buffer": "__alloc_skb kfree kmem_cache_alloc tcp_stream_alloc_skb sock_wfree",
             "copy": "__copy_user _copy_to_iter memcpy __arch_copy_from_user",
             "syscall": "entSys do_syscall_64 sys_read __arm64_sys_write",
+            "schedule": "schedule __schedule cpu_switch_to __switch_to_asm try_to_wake_up",
+            "memory": "entMM el0_da asm_exc_page_fault do_page_fault do_mprotect_pkey.constprop.0",
+            "process": "copy_process do_exit load_elf_binary get_signal",
             "user": "user",
-            "other": "schedule unheard_of",
-            "idle": "cpu_idle do_idle idle",
+            "other": "kernel unheard_of",
+            "idle": "cpu_idle do_idle idle cpu_idle_poll.isra.0",
         })
+
+    def test_no_way_into_the_kernel_counts_for_the_user(self):
+        entries = ("vectors el0t_64_sync el0t_64_irq ret_to_user entry_SYSCALL_64 "
+                   "entry_SYSRETQ_unsafe_stack asm_exc_invalid_op irq_entries_start "
+                   "handle_exception do_trap_break ret_from_fork kernel").split()
+        self.write("stacks.folded", "".join(f"user;{entry} 1\n" for entry in entries))
+        costs = {row["category"]: row["value"] for row in self.rows("-f", "stacks.folded", "-c")}
+        self.assertEqual(costs["user"], "0")
 
     def test_libc(self):
         self.check(["--rules", "libc"], {
