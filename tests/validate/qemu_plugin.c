@@ -19,7 +19,11 @@ typedef struct {
     void *handle;
     const char *name, *feature;
 } Register;
-enum { NO_REGISTERS = 0, READS_REGISTERS = 1, LOADS_AND_STORES = 3 };
+enum {
+    NO_REGISTERS = 0,
+    READS_REGISTERS = 1,
+    LOADS_AND_STORES = 3
+};
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*callback)(uint64_t, void *));
 void qemu_plugin_register_vcpu_insn_exec_cb(void *insn, OnExecute callback, int flags, void *data);
@@ -44,9 +48,28 @@ extern _Thread_local void *current_cpu;
 
 const int qemu_plugin_version = 4;
 
-enum { MAX_CPUS = 8, PAGE_BYTES = 4096, STACK_PAGES = 2 };
-enum { LOG, CODE, BEGIN, END, SP, FP, TASK, OFFSET, ARGUMENTS };
-enum { EXECUTED, LOADED, STORED, STACK_WORD };
+enum {
+    MAX_CPUS = 8,
+    PAGE_BYTES = 4096,
+    STACK_PAGES = 2
+};
+enum {
+    LOG,
+    CODE,
+    BEGIN,
+    END,
+    SP,
+    FP,
+    TASK,
+    OFFSET,
+    ARGUMENTS
+};
+enum {
+    EXECUTED,
+    LOADED,
+    STORED,
+    STACK_WORD
+};
 
 typedef struct {
     uint32_t kind, cpu;

@@ -26,17 +26,26 @@
 #define APART __attribute__((noinline, noipa))
 
 #ifdef __aarch64__
-#define GEM5(operation, first, second)                                                             \
-    __asm__ volatile("mov x0, %0; mov x1, %1; mov x2, 0; .inst 0xff000110 | (%c2 << 16)"           \
-                     :                                                                             \
-                     : "r"((uintptr_t)(first)), "r"((uintptr_t)(second)), "i"(operation)           \
+#define GEM5(operation, first, second)                                                   \
+    __asm__ volatile("mov x0, %0; mov x1, %1; mov x2, 0; .inst 0xff000110 | (%c2 << 16)" \
+                     :                                                                   \
+                     : "r"((uintptr_t)(first)), "r"((uintptr_t)(second)), "i"(operation) \
                      : "x0", "x1", "x2", "memory")
 #else
 #define GEM5(operation, first, second) abort()
 #endif
 
-enum { CHECKPOINT = 0x43, READ_FILE = 0x50, WORK_BEGIN = 0x5a, WORK_END = 0x5b };
-enum { CORES = 2, MAX_THREADS = 64, STACK_BYTES = 256 * 1024 };
+enum {
+    CHECKPOINT = 0x43,
+    READ_FILE = 0x50,
+    WORK_BEGIN = 0x5a,
+    WORK_END = 0x5b
+};
+enum {
+    CORES = 2,
+    MAX_THREADS = 64,
+    STACK_BYTES = 256 * 1024
+};
 
 static char buffer[65536];
 static bool on_gem5;
@@ -126,7 +135,10 @@ static int start_server(int type, int bytes, pid_t *pid)
     return client;
 }
 
-APART static void on_signal(int number) { buffer[number]++; }
+APART static void on_signal(int number)
+{
+    buffer[number]++;
+}
 
 APART static void *worker(void *number)
 {
