@@ -19,7 +19,7 @@ from SCons.Script import ARGUMENTS, COMMAND_LINE_TARGETS, Environment, Exit, Set
 VERSION = "1.0.0"
 LIBRARIES = "glib-2.0 yaml-0.1 libisal libzstd simdjson libdw libprotobuf-c"
 WARNINGS = "-Wall -Wextra -Wconversion -Wshadow -Wvla"
-CHECKED = "-O1 -fno-omit-frame-pointer -fno-sanitize-recover=all"
+CHECKED = "-O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all"
 VARIANTS = {  # name: (compiler flags, sanitizers)
     "release": ("-O2", ""),
     "strict": ("-O2 -Werror", ""),
@@ -143,9 +143,8 @@ for proto in files("stats/**/*.proto"):
 
 recorder_sources = files("stats/record/*.c")
 main_source = "stats/cli/main.c"
-core_sources = sorted(
-    set(files("util/*.c", "util/*.cpp", "jobs/*.c", "stats/**/*.c")) - {main_source, *recorder_sources}
-)
+all_sources = files("util/*.c", "util/*.cpp", "jobs/*.c", "stats/**/*.c")
+core_sources = sorted(set(all_sources) - {main_source, *recorder_sources})
 core = objects(env, core_sources) + env.Object(generated)
 program = env.Program(f"{out}/stats-profile", objects(env, [main_source]) + core)
 

@@ -122,7 +122,7 @@ struct Builder {
             return false;
         for (auto result : array) {
             json::value item;
-            if (std::move(result).get(item) || !add(item, nullptr, depth + 1))
+            if (result.get(item) || !add(item, nullptr, depth + 1))
                 return false;
             nodes[index].length++;
         }

@@ -18,10 +18,10 @@ static inline size_t sp_json_count(const SpJson *value)
 }
 
 /* A loop over the items of an array or the members of an object, in the file's order. */
-#define SP_JSON_EACH(item, parent)                                                     \
-    for (const SpJson *item##_parent = (parent),                                       \
-                      *item = sp_json_count(item##_parent) ? item##_parent + 1 : NULL; \
-         item && item < item##_parent + item##_parent->n_nodes; item += item->n_nodes)
+#define SP_JSON_EACH(item, parent)                                                       \
+    for (const SpJson *item##_parent = (parent),                                         \
+                      *(item) = sp_json_count(item##_parent) ? item##_parent + 1 : NULL; \
+         (item) && (item) < item##_parent + item##_parent->n_nodes; (item) += (item)->n_nodes)
 
 /* The first member with this key, or NULL. It and sp_json_at() search from the start. */
 const SpJson *sp_json_get(const SpJson *object, const char *key);
@@ -33,20 +33,20 @@ const SpJson *sp_json_get_as(const SpJson *object, const char *key, SpJsonKind k
 /* A string's text, or a number as it was written; NULL for anything else. */
 static inline const char *sp_json_text(const SpJson *value)
 {
-    return sp_json_is(value, SP_JSON_STRING) || sp_json_is(value, SP_JSON_NUMBER) ? value->text
-                                                                                  : NULL;
+    bool has_text = value && (value->kind == SP_JSON_STRING || value->kind == SP_JSON_NUMBER);
+    return has_text ? value->text : NULL;
 }
 
 /* The same as a span, which is empty for anything else. */
 static inline SpSpan sp_json_span(const SpJson *value)
 {
-    return sp_json_text(value) ? (SpSpan){value->text, value->length} : sp_span_of("");
+    return value && sp_json_text(value) ? (SpSpan){value->text, value->length} : sp_span_of("");
 }
 
 /* A string's text; NULL for anything else. */
 static inline const char *sp_json_string(const SpJson *value)
 {
-    return sp_json_is(value, SP_JSON_STRING) ? value->text : NULL;
+    return value && value->kind == SP_JSON_STRING ? value->text : NULL;
 }
 
 /* Exact where the digits fit in 64 bits. Absent for anything but a number. */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes build/stats-profile_VERSION_ARCH.deb, and prints its path.
+# Makes build/stats-profile_VERSION_ARCH.deb, and prints its path. Arguments go to scons.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 umask 022
@@ -7,7 +7,7 @@ umask 022
 work=$PWD/build/deb
 tree=$work/debian/stats-profile
 rm -rf "$work"
-scons -Q install PREFIX=/usr "DESTDIR=$tree" >&2
+scons -Q install PREFIX=/usr "DESTDIR=$tree" "$@" >&2
 
 binaries=("$tree/usr/bin/stats-profile" "$tree"/usr/lib/stats-profile/*.so)
 strip --strip-unneeded "${binaries[@]}"
@@ -15,7 +15,7 @@ gzip -9n "$tree/usr/share/man/man1/stats-profile.1"
 mv "$tree/usr/share/doc/stats-profile/LICENSE" "$tree/usr/share/doc/stats-profile/copyright"
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 
-version=$(build/stats-profile --version | cut -d' ' -f2)
+version=$("${binaries[0]}" --version | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
 touch "$work/debian/control" # dpkg-shlibdeps insists on one
 mkdir "$tree/DEBIAN"

@@ -1,14 +1,12 @@
 """The installed program works from any directory, with its source tree gone."""
 import shutil
 import subprocess
-import unittest
 
-from support import DATA, NETSWEEP, ROOT, SANITIZED, CliTest, needs_program
+from support import BUILD, DATA, NETSWEEP, ROOT, CliTest, needs_program
 
 SOURCES = ["SConstruct", "README.md", "LICENSE", "util", "jobs", "stats", "configs", "docs"]
 
 
-@unittest.skipIf(SANITIZED, "it makes a build of its own, which one run is enough for")
 class Installed(CliTest):
     def run_in(self, directory, *command):
         result = subprocess.run(command, cwd=directory, text=True, capture_output=True)
@@ -29,13 +27,23 @@ class Installed(CliTest):
                         "zsh/*/_stats-profile", "doc/stats-profile/docs/job-files.md"):
             self.assertTrue(list((prefix / "share").glob(pattern)), pattern)
 
+    def borrow_objects(self, checkout):
+        """SCons goes by content, so it compiles again only what the copied sources don't match."""
+        variant = "strict" if BUILD.name == "strict" else "release"
+        copy = checkout / "build" / ("" if variant == "release" else variant)
+        copy.mkdir(parents=True)
+        self.run_in(BUILD, "cp", "-r", "obj", "generated", "signatures.dblite", copy)
+        return f"VARIANT={variant}"
+
     @needs_program("dpkg-shlibdeps")
     def test_by_scons_and_from_the_package(self):
         checkout = self.dir / "checkout"
         checkout.mkdir()
         self.run_in(ROOT, "cp", "-r", *SOURCES, checkout)
-        self.run_in(checkout, "scons", "install", "PREFIX=/opt/sp", f"DESTDIR={self.dir}/a b")
-        package = self.run_in(checkout, "configs/packaging/make-deb.sh").strip()
+        variant = self.borrow_objects(checkout)
+        self.run_in(checkout, "scons", "install", "PREFIX=/opt/sp", f"DESTDIR={self.dir}/a b",
+                    variant)
+        package = self.run_in(checkout, "configs/packaging/make-deb.sh", variant).strip()
         self.assertIn("libglib2.0-0", self.run_in(checkout, "dpkg-deb", "-f", package, "Depends"))
         self.run_in(checkout, "dpkg-deb", "-x", package, self.dir / "unpacked")
         shutil.rmtree(checkout)

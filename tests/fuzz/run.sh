@@ -10,14 +10,16 @@ if [ ${#names[@]} = 0 ]; then
 fi
 
 fuzz_one() {
-    local name=$1 seconds=$2 program=build/fuzz/fuzz_$1 work=build/fuzz/work/$1
-    local effort=(-runs=0)
-    [ -x "$program" ] || program=build/fuzz/fuzz_profile
+    local name=$1 seconds=$2 build=${SP_BUILD:-build/fuzz}
+    local program=$build/fuzz_$name work=$build/work/$name
+    local effort=("tests/fuzz/inputs/$name"/*)
+    [ -x "$program" ] || program=$build/fuzz_profile
     mkdir -p "$work/corpus"
-    [ "$seconds" = 0 ] || effort=("-max_total_time=$seconds" "$work/corpus")
-    if SP_FUZZ_FORMAT=$name G_SLICE=always-malloc "$program" -timeout=20 -max_len=8192 \
-        "-artifact_prefix=$work/" "${effort[@]}" "tests/fuzz/inputs/$name" >"$work/log" 2>&1; then
-        echo "fuzz: $name: $(grep -a '^Done' "$work/log")"
+    [ "$seconds" = 0 ] ||
+        effort=(-max_len=8192 "-max_total_time=$seconds" "$work/corpus" "tests/fuzz/inputs/$name")
+    if SP_FUZZ_FORMAT=$name G_SLICE=always-malloc "$program" -timeout=20 \
+        "-artifact_prefix=$work/" "${effort[@]}" >"$work/log" 2>&1; then
+        echo "fuzz: $name: $(grep -a '^Done' "$work/log" || echo "${#effort[@]} replayed")"
     else
         tail -n 40 "$work/log"
         echo "fuzz: $name FAILED; once it is mended, keep the input in tests/fuzz/inputs/$name/"

@@ -1,7 +1,11 @@
 #!/bin/bash
 # Format, static analysis, strict warnings and the direction of includes. Run it as ./dev lint.
+# --quick has the analyzer follow fewer paths through each function, in a seventh of the time.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+
+path_budget=225000 # clang's own
+[ "${1:-}" != --quick ] || path_budget=20000
 
 sources() {
     find util jobs stats tests configs docs -path tests/data -prune -o -name "$1" -print | sort
@@ -17,7 +21,9 @@ echo "lint: compiler warnings"
 scons -Q -s VARIANT=strict tests database
 
 echo "lint: clang-tidy"
-sources '*.c' | grep -v ^configs/examples | xargs -P "$(nproc)" -n 8 clang-tidy -p build/strict --quiet 2>&1 |
+budget=(-Xclang -analyzer-config -Xclang "max-nodes=$path_budget")
+{ sources '*.cpp' && sources '*.c'; } | grep -v ^configs/examples |
+    xargs -P "$(nproc)" -n 8 clang-tidy -p build/strict --quiet "${budget[@]/#/--extra-arg=}" 2>&1 |
     sed '/warnings\? generated/d'
 
 echo "lint: Python"

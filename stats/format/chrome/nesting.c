@@ -133,7 +133,7 @@ bool sp_chrome_nest(SpChromeTrace *trace, GPtrArray *profiles, const SpChromeTar
         bool is_async = sp_chrome_is_async(&span);
         if (!is_async && !thread->has_timed_events)
             continue;
-        if (twins->len && !is_twin(&nesting, &span))
+        if (nesting.profile && twins->len && !is_twin(&nesting, &span))
             nest_twins(&nesting);
         if (!nesting.profile || span.track != nesting.track) {
             nesting.track = span.track;
@@ -150,6 +150,7 @@ bool sp_chrome_nest(SpChromeTrace *trace, GPtrArray *profiles, const SpChromeTar
                              error))
             return false;
     }
-    nest_twins(&nesting);
+    if (nesting.profile)
+        nest_twins(&nesting);
     return sp_chrome_queue_check(trace->spans, error);
 }

@@ -117,7 +117,7 @@ static void start_track(Pairing *pairing, const SpChromeEvent *mark, SpChromeMis
 bool sp_chrome_pair(SpChromeTrace *trace, SpChromeMisfits misfits[2], GError **error)
 {
     g_autoptr(GArray) open = g_array_new(false, false, sizeof(Begun));
-    g_autofree Name *names = g_new(Name, trace->names.count);
+    g_autofree Name *names = g_new0(Name, trace->names.count);
     for (uint32_t id = 0; id < trace->names.count; id++)
         names[id].track = INT64_MAX;
     Pairing pairing = {.trace = trace,
