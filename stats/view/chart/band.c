@@ -7,6 +7,7 @@
 
 #define LEVEL_GAP 3.0
 #define SMALLEST_LEVEL_SIZE 9.0
+#define LAST_RESORT_SIZE 6.0 /* only if no label is then left out */
 #define MOST_LINES 4
 #define UPRIGHT_PITCH 1.15 /* over the size of the text */
 
@@ -100,6 +101,9 @@ static void stand_upright(SpBand *band, SpBandLimits limits)
         fmin(narrowest / UPRIGHT_PITCH, limits.height / fmax(sp_widest_label(band->texts, 1), 1));
     band->angle = SP_UPRIGHT;
     band->size = fmin(fmax(floor(size), band->least_size), SP_LABEL_SIZE);
+    double needed = floor(narrowest / UPRIGHT_PITCH);
+    if (band->least_size <= SP_SMALLEST_SIZE && needed >= LAST_RESORT_SIZE)
+        band->size = fmin(band->size, needed);
     band->shortened = sp_fit_labels(band->texts, band->size, limits.height);
     band->height = sp_widest_label(band->texts, band->size);
 }
@@ -122,13 +126,13 @@ void sp_band_arrange(SpBand *band, SpBandLimits limits)
         stand_upright(band, limits);
 }
 
-bool sp_band_is_cramped(const SpBand *band)
+bool sp_band_is_thinned(const SpBand *band)
 {
     for (guint i = 1; band->angle == SP_UPRIGHT && i < band->labels->len; i++) {
         if (label_at(band, i)->x - label_at(band, i - 1)->x < band->size * UPRIGHT_PITCH)
             return true;
     }
-    return band->shortened;
+    return false;
 }
 
 static void draw_label(const SpBand *band, SpCanvas *canvas, guint index, SpTextPlace place)

@@ -43,8 +43,8 @@ void sp_band_add(SpBand *band, SpBandLabel label);
 
 void sp_band_arrange(SpBand *band, SpBandLimits limits);
 
-/* Whether some labels were shortened, or will be left out. */
-bool sp_band_is_cramped(const SpBand *band);
+/* Whether some labels will be left out. */
+bool sp_band_is_thinned(const SpBand *band);
 
 /* Returns how many labels had to be left out. */
 guint sp_band_draw(const SpBand *band, SpCanvas *canvas, const char *role, double top);

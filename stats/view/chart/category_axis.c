@@ -107,7 +107,8 @@ static bool stems_make_groups(const SpBand *band, guint n_parts, double slot)
     return n_groups > 1;
 }
 
-/* Neighbours that start alike give that part to a group, and have less to say themselves. */
+/* Neighbours that start alike give that part to a group, so that a bar whose own label is left
+ * out still has one. */
 static void group_by_stems(SpCategoryAxis *axis, const SpPlaces *places)
 {
     SpBand *band = &axis->labels;
@@ -163,8 +164,7 @@ SpCategoryAxis sp_category_axis_new(const SpDrawing *drawing, const SpPlaces *pl
     collect_labels(&axis.labels, drawing, places);
     collect_groups(&axis.groups, drawing, places);
     arrange_bands(&axis, area);
-    bool is_long = axis.labels.height > NATURAL_BAND_HEIGHT / 2 || sp_band_is_cramped(&axis.labels);
-    if (is_long && !places->is_numeric && axis.groups.labels->len == 0) {
+    if (sp_band_is_thinned(&axis.labels) && !places->is_numeric && axis.groups.labels->len == 0) {
         group_by_stems(&axis, places);
         arrange_bands(&axis, area);
     }
