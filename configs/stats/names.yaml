@@ -2,14 +2,58 @@
 
 # A name that a dump lacks is looked for under its spellings in other versions. Two names are
 # the same stat if they are equal after these steps:
-#   1. `prefixes` and `endings` are replaced, old by new;
-#   2. snake_case becomes camelCase in the last part, as it did in v21 (sim_insts, simInsts);
+#   1. `whole_endings`, `prefixes`, `middles` and `endings` are replaced. The last three apply to
+#      what precedes a "::";
+#   2. in the last part, snake_case becomes camelCase, as it did in v21 (sim_insts, simInsts); the
+#      first letter becomes small, and Ruby's "m_" goes;
 #   3. the dot after a part in `commands` is dropped (ReadReq_misses, ReadReq.misses).
+whole_endings:
+  # The bytes of whole DRAM bursts, unlike bytesRead::total.
+  bytesReadDRAM: dramBytesRead
+  dram.bytesRead: dram.dramBytesRead
+  dram.bytesWritten: dram.dramBytesWritten
+
+  # Newer releases count the cycles of an O3 stage in one vector.
+  fetch.status::running: fetch.cycles
+  fetch.status::squashing: fetch.squashCycles
+  fetch.status::idle: fetch.idleCycles
+  fetch.status::blocked: fetch.blockedCycles
+  fetch.status::itlbWait: fetch.tlbCycles
+  fetch.status::icacheWaitRetry: fetch.icacheWaitRetryStallCycles
+  fetch.status::trapPending: fetch.pendingTrapStallCycles
+  fetch.status::quiescePending: fetch.pendingQuiesceStallCycles
+  decode.status::Running: decode.runCycles
+  decode.status::Idle: decode.idleCycles
+  decode.status::Blocked: decode.blockedCycles
+  decode.status::Unblocking: decode.unblockCycles
+  decode.status::Squashing: decode.squashCycles
+  rename.status::Running: rename.runCycles
+  rename.status::Idle: rename.idleCycles
+  rename.status::Blocked: rename.blockCycles
+  rename.status::Unblocking: rename.unblockCycles
+  rename.status::Squashing: rename.squashCycles
+  rename.status::SerializeStall: rename.serializeStallCycles
+  iew.dispatchStatus::blocked: iew.blockCycles
+  iew.dispatchStatus::unblocking: iew.unblockCycles
+  iew.dispatchStatus::squashing: iew.squashCycles
+
+  # These became vectors by thread and by kind of branch in v23.1.
+  branchPred.lookups_0::total: branchPred.lookups
+
 prefixes:  # a number after the first of each pair carries over to the second
   - [board.processor.cores, .core., system.cpu, .]
 
-endings:
+middles:
+  .dram.: .                      # since v20.1, a memory controller has an interface
+  .mmu.: .                       # since v21, the TLBs have a parent
+  .power_state.: .
+  .lsq.thread0.: .lsq0.
+  .RequestType.: .
+
+endings:  # the first that matches counts
   # Committed instructions. Before v23, O3 left NOPs out of this count.
+  commit.committedInsts: commit.instsCommitted
+  commit.committedOps: commit.opsCommitted
   num_insts: commitStats0.numInsts
   committedInsts: commitStats0.numInsts
   exec_context.thread_0.numInsts: commitStats0.numInsts
@@ -17,6 +61,24 @@ endings:
   exec_context.thread_0.numOps: commitStats0.numOps
   ipc_total: totalIpc
   cpi_total: totalCpi
+  discardedOps: executeStats0.numDiscardedOps
+
+  # The simple CPUs.
+  exec_context.thread_0.numIdleCycles: numIdleCycles
+  exec_context.thread_0.numBusyCycles: numBusyCycles
+  exec_context.thread_0.idleFraction: idleFraction
+  exec_context.thread_0.notIdleFraction: notIdleFraction
+  num_load_insts: commitStats0.numLoadInsts
+  exec_context.thread_0.numLoadInsts: commitStats0.numLoadInsts
+  num_store_insts: commitStats0.numStoreInsts
+  exec_context.thread_0.numStoreInsts: commitStats0.numStoreInsts
+  num_int_insts: commitStats0.numIntInsts
+  exec_context.thread_0.numIntInsts: commitStats0.numIntInsts
+  num_fp_insts: commitStats0.numFpInsts
+  exec_context.thread_0.numFpInsts: commitStats0.numFpInsts
+  num_mem_refs: executeStats0.numMemRefs
+  exec_context.thread_0.numMemRefs: executeStats0.numMemRefs
+  exec_context.thread_0.statExecutedInstType: commitStats0.committedInstType
 
   # The instruction mix.
   commit.op_class_0: commitStats0.committedInstType
@@ -49,6 +111,42 @@ endings:
   iq.fu_busy_cnt: fuBusy
   iq.fu_busy_rate: fuBusyRate
   iq.rate: issueRate
+  iq.iqNonSpecInstsAdded: nonSpecInstsAdded
+  iq.iqSquashedInstsIssued: squashedInstsIssued
+  iq.iqSquashedInstsExamined: squashedInstsExamined
+  iq.int_alu_accesses: intAluAccesses
+  iq.fp_alu_accesses: fpAluAccesses
+  iq.int_inst_queue_reads: intInstQueueReads
+  iq.int_inst_queue_writes: intInstQueueWrites
+  iq.int_inst_queue_wakeup_accesses: intInstQueueWakeupAccesses
+  iq.fp_inst_queue_reads: fpInstQueueReads
+  iq.fp_inst_queue_writes: fpInstQueueWrites
+  iq.fp_inst_queue_wakeup_accesses: fpInstQueueWakeupAccesses
+  int_regfile_reads: executeStats0.numIntRegReads
+  intRegfileReads: executeStats0.numIntRegReads
+  int_regfile_writes: executeStats0.numIntRegWrites
+  intRegfileWrites: executeStats0.numIntRegWrites
+  fp_regfile_reads: executeStats0.numFpRegReads
+  fpRegfileReads: executeStats0.numFpRegReads
+  fp_regfile_writes: executeStats0.numFpRegWrites
+  fpRegfileWrites: executeStats0.numFpRegWrites
+  rename.FullRegisterEvents: rename.fullRegistersEvents
+  rename.RenameLookups: rename.lookups
+  rename.int_rename_lookups: rename.intLookups
+  rename.fp_rename_lookups: rename.fpLookups
+  rename.serializingInsts: rename.serializing
+  iew.iewBlockCycles: iew.blockCycles
+  iew.iewUnblockCycles: iew.unblockCycles
+  iew.iewSquashCycles: iew.squashCycles
+  iew.iewIdleCycles: iew.idleCycles
+  iew.iewDispatchedInsts: iew.dispatchedInsts
+  iew.iewIQFullEvents: iew.iqFullEvents
+  iew.iewLSQFullEvents: iew.lsqFullEvents
+  iew.iewExecutedInsts: executeStats0.numInsts
+  iew.exec_branches: executeStats0.numBranches
+  commit.function_calls: commit.functionCalls
+  commit.bw_lim_events: commit.commitEligibleSamples
+  lsq0.cacheBlocked: lsq0.blockedByCache
   rob.rob_reads: rob.reads
   rob.rob_writes: rob.writes
 
@@ -58,25 +156,49 @@ endings:
   BPredUnit.condIncorrect: branchPred.condIncorrect
   BPredUnit.BTBLookups: branchPred.BTBLookups
   BPredUnit.BTBHits: branchPred.BTBHits
+  branchPred.usedRAS: branchPred.ras.used
+  branchPred.RASUsed: branchPred.ras.used
   branchPred.RASInCorrect: branchPred.ras.incorrect
   branchPred.RASIncorrect: branchPred.ras.incorrect
 
   # Caches and memory.
   tags.tagsinuse: tags.tagsInUse
-  m_demand_hits: demandHits
-  m_demand_misses: demandMisses
-  m_demand_accesses: demandAccesses
+  tags.occ_percent: tags.avgOccs
+  tags.occ_blocks: tags.occupancies
+  blocked: blockedCauses
+  avg_blocked_cycles: avgBlocked
+  memoryStateTime: pwrStateTime
+  masterReadBytes: requestorReadBytes
+  masterWriteBytes: requestorWriteBytes
+  masterReadAccesses: requestorReadAccesses
+  masterWriteAccesses: requestorWriteAccesses
+  masterReadTotalLat: requestorReadTotalLat
+  masterReadAvgLat: requestorReadAvgLat
+  delayHist: delayHistogram
   host_mem_usage: hostMemory
 
 commands: [Req, Resp]
 
-# Stats that can't be added up or subtracted, so --delta and --weights refuse them. Since v21 the
-# unit says so too. These are matched against a name's last part, in lower case, and against
-# what follows its "::".
-ratios: [ipc, "ipc_*", totalipc, cpi, "cpi_*", totalcpi, "*rate", "*rate_*", "*ratio", "*avg*",
-         "*average*", mean, gmean, stdev, "*pct*", "*percent*", "*fraction", "*util",
-         "*utilread", "*utilwrite", "*utilization*", "bw_*", "*bandwidth", "*bw", accuracy,
-         coverage, tagsinuse, occ_blocks, min_value, max_value, wb_fanout]
+# What a stat is, by the last part of its name in lower case. The first list that matches decides.
+# Otherwise its unit does, and what is left is a count.
+kinds:
+  # Counts and histograms whose names suggest otherwise.
+  counts: [bw_lim_events, "*dist", acc_link_utilization, "ext_*_link_utilization",
+           int_link_utilization, snoopfanout, snoop_fanout]
 
-# Stats that describe the machine rather than count events, so --delta leaves them as they are.
-constants: [simfreq, sim_freq, clock, voltage, peakbw, bucket_size, max_bucket]
+  # --delta leaves these as they are.
+  constants: [simfreq, sim_freq, finaltick, final_tick, clock, voltage, peakbw]
+
+  levels: [hostmemory, host_mem_usage, warmuptick, warmup_cycle, occupanciestaskid, agetaskid*,
+           occ_task_id_blocks, age_task_id_blocks*, sampledrefs, sampled_refs, priorityminlatency,
+           prioritymaxlatency, temp, min_value, max_value]
+
+  # gem5 gives some of these a unit that suggests a count.
+  ratios: [ipc, "ipc_*", totalipc, cpi, "cpi_*", totalcpi, "*avg*", "*average*", accuracy, coverage,
+           "*utilization", "*percent*", tagsinuse, occupancies, occ_blocks, m_buf_msgs, "*perwf",
+           "*perkiloinst", vpc, "vpc_*", tlblatency, locallatency, local_latency]
+
+  # Before v21 there were no units.
+  likely_ratios: [mean, gmean, stdev, "*rate", "*rate_*", "*ratio", "*pct*", "*fraction", "*util",
+                  "*utilread", "*utilwrite", "*utilization*", "bw_*", "*bandwidth", "*bw", "*fanout",
+                  latency, ipl_used, mode_switch_good]

@@ -16,6 +16,8 @@ GArray *sp_terms_new(void)
 
 guint sp_terms_add(GArray *terms, SpTerm term)
 {
+    if (!term.nature.unit)
+        term.nature.unit = "";
     g_array_append_val(terms, term);
     return terms->len - 1;
 }
@@ -41,6 +43,27 @@ static SpValue extreme(SpValue a, SpValue b, bool largest)
     return (largest ? difference >= 0 : difference <= 0) ? a : b;
 }
 
+/* A small whole exponent keeps an exact base exact. */
+static SpValue power(SpValue base, SpValue exponent)
+{
+    bool is_small = exponent.kind == SP_VALUE_EXACT && !exponent.negative && !exponent.scale &&
+                    exponent.magnitude <= 64;
+    SpValue product = sp_value_integer(1);
+    for (uint64_t i = 0; is_small && i < exponent.magnitude; i++)
+        product = multiply(product, base);
+    if (is_small && product.kind == SP_VALUE_EXACT)
+        return product;
+    return sp_value_real(pow(sp_value_to_double(base), sp_value_to_double(exponent)));
+}
+
+static SpValue absolute(SpValue value)
+{
+    if (value.kind == SP_VALUE_REAL)
+        return sp_value_real(fabs(value.real));
+    value.negative = false;
+    return value;
+}
+
 SpValue sp_term_apply(SpTermKind kind, SpValue left, SpValue right)
 {
     if (kind == SP_TERM_DEFAULT)
@@ -56,6 +79,16 @@ SpValue sp_term_apply(SpTermKind kind, SpValue left, SpValue right)
         return multiply(left, right);
     case SP_TERM_DIVIDE:
         return sp_value_real(sp_value_to_double(left) / sp_value_to_double(right));
+    case SP_TERM_POWER:
+        return power(left, right);
+    case SP_TERM_SQRT:
+        return sp_value_real(sqrt(sp_value_to_double(left)));
+    case SP_TERM_LOG:
+        return sp_value_real(log(sp_value_to_double(left)));
+    case SP_TERM_ABS:
+        return absolute(left);
+    case SP_TERM_READY:
+        return isfinite(sp_value_to_double(left)) ? left : SP_ABSENT;
     default:
         return extreme(left, right, kind == SP_TERM_MAX);
     }
@@ -69,6 +102,73 @@ void sp_formulas_compute(const GArray *terms, SpValue *values)
             values[i] = term->number;
         else if (sp_term_is_operation(term))
             values[i] = sp_term_apply(term->kind, values[term->left], values[term->right]);
+    }
+}
+
+/* Of a sum, a difference or a choice between two. */
+static SpNature nature_of_like(SpNature a, SpNature b)
+{
+    if (a.kind == SP_KIND_CONSTANT || b.kind == SP_KIND_CONSTANT)
+        return a.kind == SP_KIND_CONSTANT ? b : a;
+    return (SpNature){MAX(a.kind, b.kind), g_str_equal(a.unit, b.unit) ? a.unit : ""};
+}
+
+static SpStatKind kind_of_product(SpStatKind a, SpStatKind b)
+{
+    if (a == SP_KIND_CONSTANT || b == SP_KIND_CONSTANT)
+        return MIN(a, b);
+    bool is_rate_times_count = MIN(a, b) == SP_KIND_COUNT && MAX(a, b) == SP_KIND_RATIO;
+    return is_rate_times_count ? SP_KIND_COUNT : SP_KIND_RATIO;
+}
+
+static SpNature as_operand(SpNature nature)
+{
+    if (sp_kind_accumulates(nature.kind))
+        nature.kind = SP_KIND_COUNT;
+    return nature;
+}
+
+static SpNature nature_of(const SpTerm *term, SpNature a, SpNature b)
+{
+    switch (term->kind) {
+    case SP_TERM_READY:
+        return term->nature;
+    case SP_TERM_MULTIPLY:
+        return (SpNature){kind_of_product(a.kind, b.kind), ""};
+    case SP_TERM_DIVIDE:
+        if (b.kind == SP_KIND_CONSTANT || (a.kind == SP_KIND_COUNT && b.kind == SP_KIND_RATIO))
+            return (SpNature){a.kind, ""};
+        return (SpNature){SP_KIND_RATIO, ""};
+    case SP_TERM_POWER:
+    case SP_TERM_SQRT:
+    case SP_TERM_LOG:
+        return (SpNature){MIN(a.kind, b.kind) == SP_KIND_CONSTANT ? a.kind : SP_KIND_RATIO, ""};
+    default:
+        return nature_of_like(a, b);
+    }
+}
+
+void sp_formulas_infer(const GArray *terms, SpNature *natures)
+{
+    for (guint i = 0; i < terms->len; i++) {
+        const SpTerm *term = sp_term_at(terms, i);
+        if (term->kind == SP_TERM_NUMBER)
+            natures[i] = (SpNature){SP_KIND_CONSTANT, ""};
+        else if (sp_term_is_operation(term))
+            natures[i] =
+                nature_of(term, as_operand(natures[term->left]), as_operand(natures[term->right]));
+    }
+}
+
+void sp_formulas_mark_used(const GArray *terms, const SpValue *values, bool *used)
+{
+    for (guint i = terms->len; i-- > 0;) {
+        const SpTerm *term = sp_term_at(terms, i);
+        if (!used[i] || !sp_term_is_operation(term))
+            continue;
+        bool has_left = !sp_value_is_absent(values[term->left]);
+        used[term->left] |= term->kind != SP_TERM_DEFAULT || has_left;
+        used[term->right] |= term->kind != SP_TERM_DEFAULT || !has_left;
     }
 }
 

@@ -2,6 +2,7 @@
  * So evaluation is a loop, and a formula that is used twice is computed once. */
 #pragma once
 
+#include "stats/measure/stat_kind.h"
 #include "util/error.h"
 #include "util/value.h"
 
@@ -16,19 +17,36 @@ typedef enum {
     SP_TERM_QUANTITY, /* of the ready formulas */
     SP_TERM_COLUMNS,  /* a glob with a column for each match; it has no value itself */
     SP_TERM_GLOB_SUM,
-    SP_TERM_GLOB_MEAN,
     SP_TERM_GLOB_MIN,
     SP_TERM_GLOB_MAX,
+    SP_TERM_GLOB_GEOMEAN,
+    SP_TERM_GLOB_HMEAN,
+    SP_TERM_PERCENTILE, /* of the distributions that `text` names; `number` says which */
+    SP_TERM_MEAN_SUM,   /* of the members of a glob, or of the samples of distributions */
+    SP_TERM_MEAN_COUNT, /* how many those are; it comes right after their sum */
 
     /* Of `left` and `right`. */
     SP_TERM_ADD,
     SP_TERM_SUBTRACT,
     SP_TERM_MULTIPLY,
     SP_TERM_DIVIDE,
+    SP_TERM_POWER,
     SP_TERM_MIN,
     SP_TERM_MAX,
     SP_TERM_DEFAULT,
+
+    /* Of `left`, which `right` equals. */
+    SP_TERM_SQRT,
+    SP_TERM_LOG,
+    SP_TERM_ABS,
+    SP_TERM_READY, /* the value of a ready formula: absent in place of nan or inf */
 } SpTermKind;
+
+/* What a value is. */
+typedef struct {
+    SpStatKind kind;
+    const char *unit; /* borrowed; "" if it is not known */
+} SpNature;
 
 typedef struct {
     SpTermKind kind;
@@ -36,7 +54,8 @@ typedef struct {
     SpValue number;
     guint left; /* for a quantity, which one */
     guint right;
-    bool optional; /* it is inside the first argument of default() */
+    bool optional;   /* it is inside the first argument of default() */
+    SpNature nature; /* of a ready formula; of an operand, as far as its name tells */
 } SpTerm;
 
 static inline bool sp_term_is_operation(const SpTerm *term)
@@ -46,7 +65,7 @@ static inline bool sp_term_is_operation(const SpTerm *term)
 
 static inline bool sp_term_is_glob(const SpTerm *term)
 {
-    return term->kind >= SP_TERM_COLUMNS && term->kind <= SP_TERM_GLOB_MAX;
+    return term->kind >= SP_TERM_COLUMNS && term->kind <= SP_TERM_MEAN_SUM;
 }
 
 /* An array of SpTerm that owns their texts. */
@@ -72,7 +91,15 @@ SpValue sp_term_apply(SpTermKind kind, SpValue left, SpValue right);
 /* Fills in `values`, one for each term, in which the operands are set. */
 void sp_formulas_compute(const GArray *terms, SpValue *values);
 
-/* The same from the weighted sum of each operand over `members`, which are such arrays. */
+/* Fills in `natures`, one for each term, in which the operands are set. */
+void sp_formulas_infer(const GArray *terms, SpNature *natures);
+
+/* Marks in `used` the terms that the marked ones were computed from. Of each default(), that is
+ * only the side that `values` shows was taken. */
+void sp_formulas_mark_used(const GArray *terms, const SpValue *values, bool *used);
+
+/* As sp_formulas_compute(), from the weighted sum of each operand over `members`, which are
+ * arrays like `values`. */
 void sp_formulas_weigh(const GArray *terms, const SpValue *const *members, const double *weights,
                        size_t count, SpValue *values);
 

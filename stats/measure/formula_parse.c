@@ -1,7 +1,7 @@
 /*   sum     = product {("+" | "-") product}
  *   product = factor {("*" | "/") factor}
- *   factor  = ("-" | "+") factor | "(" sum ")" | NUMBER | NAME | "{" NAME "}" | FUNCTION "(" ...
- * ")"
+ *   factor  = ("-" | "+") factor | atom ["^" factor]
+ *   atom    = "(" sum ")" | NUMBER | NAME | "{" NAME "}" | FUNCTION "(" sum {"," sum} ")"
  */
 #include "stats/measure/formula.h"
 #include "stats/measure/stat_glob.h"
@@ -17,16 +17,17 @@ typedef struct {
     GError **error;
 } Parser;
 
-typedef struct {
-    const char *name;
-    SpTermKind of_glob;
-    SpTermKind of_two;
-} Function;
+typedef struct Function Function;
 
-static const Function functions[] = {
-    {"sum", SP_TERM_GLOB_SUM, SP_TERM_ADD},     {"mean", SP_TERM_GLOB_MEAN, SP_TERM_ADD},
-    {"min", SP_TERM_GLOB_MIN, SP_TERM_MIN},     {"max", SP_TERM_GLOB_MAX, SP_TERM_MAX},
-    {"default", SP_TERM_STAT, SP_TERM_DEFAULT},
+/* Parses the arguments, up to the ')'. `start` is where the function's name is. */
+typedef bool (*ArgumentsFunc)(Parser *parser, const Function *function, const char *start,
+                              guint *result);
+
+struct Function {
+    const char *name;
+    ArgumentsFunc parse;
+    SpTermKind operation; /* on its values */
+    SpTermKind of_glob;
 };
 
 static bool fail(const Parser *parser, const char *place, const char *cause)
@@ -105,45 +106,172 @@ static bool is_at_glob(Parser *parser)
 
 static bool parse_sum(Parser *parser, guint *result);
 
-static bool parse_argument(Parser *parser, const Function *function, guint *result)
+static bool parse_glob(Parser *parser, SpTermKind kind, guint *result)
 {
-    if (function->of_two == SP_TERM_DEFAULT || !is_at_glob(parser))
-        return parse_sum(parser, result);
     char *glob = take_braces(parser);
     if (!glob)
         return false;
-    *result = sp_terms_add(parser->terms, (SpTerm){.kind = function->of_glob, .text = glob});
+    *result = sp_terms_add(parser->terms, (SpTerm){.kind = kind, .text = glob});
     char next = peek(parser);
-    return !next || !strchr("+-*/", next) ||
+    return !next || !strchr("+-*/^", next) ||
            fail(parser, parser->at, "a glob stands alone; do this to the function's result");
 }
 
-static bool parse_arguments(Parser *parser, const Function *function, const char *start,
-                            guint *result)
+/* sum, min and max, of any mix of globs and values. */
+static bool parse_fold(Parser *parser, const Function *function, G_GNUC_UNUSED const char *start,
+                       guint *result)
 {
-    guint first_term = parser->terms->len;
-    int64_t count = 0;
-    bool has_glob = false;
+    bool is_first = true;
     do {
         guint argument;
-        has_glob |= is_at_glob(parser);
-        if (!parse_argument(parser, function, &argument))
+        if (!(is_at_glob(parser) ? parse_glob(parser, function->of_glob, &argument)
+                                 : parse_sum(parser, &argument)))
             return false;
-        bool is_optional = count == 0 && function->of_two == SP_TERM_DEFAULT;
-        for (guint i = first_term; is_optional && i < parser->terms->len; i++)
-            sp_term_at(parser->terms, i)->optional = true;
-        *result = count++ ? add_operation(parser, function->of_two, *result, argument) : argument;
+        *result =
+            is_first ? argument : add_operation(parser, function->operation, *result, argument);
+        is_first = false;
+    } while (accept(parser, ','));
+    return true;
+}
+
+/* The term if it is the name of a stat and was added last, so that nothing else uses it. */
+static SpTerm *lone_stat(const Parser *parser, guint index, guint first_term)
+{
+    SpTerm *term = sp_term_at(parser->terms, index);
+    return index == first_term && term->kind == SP_TERM_STAT ? term : NULL;
+}
+
+/* A mean is a quotient of two operands, so that weights apply to each of them. */
+static guint divide_by_count(Parser *parser, guint sum)
+{
+    guint count = sp_terms_add(parser->terms, (SpTerm){.kind = SP_TERM_MEAN_COUNT});
+    return add_operation(parser, SP_TERM_DIVIDE, sum, count);
+}
+
+static guint add_reciprocal(Parser *parser, guint term)
+{
+    return add_operation(parser, SP_TERM_DIVIDE, add_number(parser, sp_value_integer(1)), term);
+}
+
+static guint finish_mean(Parser *parser, const Function *function, guint total, int64_t count)
+{
+    guint n = add_number(parser, sp_value_integer(count));
+    if (function->of_glob == SP_TERM_GLOB_GEOMEAN)
+        return add_operation(parser, SP_TERM_POWER, total, add_reciprocal(parser, n));
+    if (function->of_glob == SP_TERM_GLOB_HMEAN)
+        return add_operation(parser, SP_TERM_DIVIDE, n, total);
+    return add_operation(parser, SP_TERM_DIVIDE, total, n);
+}
+
+static bool parse_mean(Parser *parser, const Function *function, const char *start, guint *result)
+{
+    static const char one_glob[] = "a mean takes one glob, or several values";
+    bool is_arithmetic = function->of_glob == SP_TERM_MEAN_SUM;
+    if (is_at_glob(parser)) {
+        if (!parse_glob(parser, function->of_glob, result))
+            return false;
+        *result = is_arithmetic ? divide_by_count(parser, *result) : *result;
+        return peek(parser) != ',' || fail(parser, start, one_glob);
+    }
+
+    guint first_term = parser->terms->len;
+    int64_t count = 0;
+    do {
+        guint value;
+        if (is_at_glob(parser))
+            return fail(parser, start, one_glob);
+        if (!parse_sum(parser, &value))
+            return false;
+        if (function->of_glob == SP_TERM_GLOB_HMEAN)
+            value = add_reciprocal(parser, value);
+        *result = count++ ? add_operation(parser, function->operation, *result, value) : value;
     } while (accept(parser, ','));
 
-    if (!accept(parser, ')'))
-        return fail(parser, parser->at, "expected ',' or ')'");
-    if (function->of_two == SP_TERM_DEFAULT && count != 2)
-        return fail(parser, start, "default takes a value and its stand-in, as in default(x, 0)");
-    if (function->of_glob != SP_TERM_GLOB_MEAN || count == 1)
-        return true;
-    *result =
-        add_operation(parser, SP_TERM_DIVIDE, *result, add_number(parser, sp_value_integer(count)));
-    return !has_glob || fail(parser, start, "mean takes one glob, or several values");
+    SpTerm *distribution = is_arithmetic ? lone_stat(parser, *result, first_term) : NULL;
+    if (distribution)
+        distribution->kind = SP_TERM_MEAN_SUM;
+    *result = distribution ? divide_by_count(parser, *result)
+                           : finish_mean(parser, function, *result, count);
+    return true;
+}
+
+static bool parse_percentile(Parser *parser, const Function *function, const char *start,
+                             guint *result)
+{
+    guint first_term = parser->terms->len;
+    bool is_glob = is_at_glob(parser);
+    if (!(is_glob ? parse_glob(parser, function->of_glob, result) : parse_sum(parser, result)))
+        return false;
+    if (!(is_glob || lone_stat(parser, *result, first_term)) || !accept(parser, ','))
+        return fail(parser, start,
+                    "percentile takes a distribution and a number, as in percentile({NAME}, 99)");
+
+    peek(parser);
+    const char *place = parser->at;
+    guint number;
+    if (!parse_sum(parser, &number))
+        return false;
+    SpTerm percent = *sp_term_at(parser->terms, number);
+    if (percent.kind != SP_TERM_NUMBER || !(sp_value_to_double(percent.number) <= 100))
+        return fail(parser, place, "expected a number from 0 to 100");
+    sp_term_at(parser->terms, *result)->kind = SP_TERM_PERCENTILE;
+    sp_term_at(parser->terms, *result)->number = percent.number;
+    return true;
+}
+
+static bool parse_default(Parser *parser, const Function *function, const char *start,
+                          guint *result)
+{
+    static const char usage[] = "default takes a value and its stand-in, as in default(x, 0)";
+    guint first_term = parser->terms->len;
+    guint stand_in;
+    if (!parse_sum(parser, result))
+        return false;
+    for (guint i = first_term; i < parser->terms->len; i++)
+        sp_term_at(parser->terms, i)->optional = true;
+    if (!accept(parser, ','))
+        return fail(parser, start, usage);
+    if (!parse_sum(parser, &stand_in))
+        return false;
+    *result = add_operation(parser, function->operation, *result, stand_in);
+    return peek(parser) != ',' || fail(parser, start, usage);
+}
+
+static bool parse_one_value(Parser *parser, const Function *function, const char *start,
+                            guint *result)
+{
+    if (!parse_sum(parser, result))
+        return false;
+    *result = add_operation(parser, function->operation, *result, *result);
+    return peek(parser) != ',' || fail(parser, start, "this function takes one value");
+}
+
+static const Function functions[] = {
+    {"sum", parse_fold, SP_TERM_ADD, SP_TERM_GLOB_SUM},
+    {"min", parse_fold, SP_TERM_MIN, SP_TERM_GLOB_MIN},
+    {"max", parse_fold, SP_TERM_MAX, SP_TERM_GLOB_MAX},
+    {"mean", parse_mean, SP_TERM_ADD, SP_TERM_MEAN_SUM},
+    {"geomean", parse_mean, SP_TERM_MULTIPLY, SP_TERM_GLOB_GEOMEAN},
+    {"hmean", parse_mean, SP_TERM_ADD, SP_TERM_GLOB_HMEAN},
+    {"percentile", parse_percentile, .of_glob = SP_TERM_PERCENTILE},
+    {"default", parse_default, .operation = SP_TERM_DEFAULT},
+    {"sqrt", parse_one_value, .operation = SP_TERM_SQRT},
+    {"log", parse_one_value, .operation = SP_TERM_LOG},
+    {"abs", parse_one_value, .operation = SP_TERM_ABS},
+};
+
+static bool parse_call(Parser *parser, const char *name, const char *start, guint *result)
+{
+    const char *names[G_N_ELEMENTS(functions) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        names[i] = functions[i].name;
+        if (g_str_equal(names[i], name))
+            return functions[i].parse(parser, &functions[i], start, result) &&
+                   (accept(parser, ')') || fail(parser, parser->at, "expected ',' or ')'"));
+    }
+    g_autofree char *advice = sp_suggest(name, names);
+    g_autofree char *cause = g_strconcat("unknown function; ", advice, NULL);
+    return fail(parser, start, cause);
 }
 
 static bool parse_name_or_call(Parser *parser, guint *result)
@@ -155,15 +283,10 @@ static bool parse_name_or_call(Parser *parser, guint *result)
     const char *next = parser->at;
     if (*next == '*' && (next[-1] == '.' || (next[1] == '.' && !g_ascii_isdigit(next[2]))))
         return fail(parser, start, "a glob goes in braces, as in sum({system.cpu*.numCycles})");
-    if (!accept(parser, '(')) {
-        *result = parser->resolve(name, parser->data);
-        return true;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
-        if (g_str_equal(functions[i].name, name))
-            return parse_arguments(parser, &functions[i], start, result);
-    }
-    return fail(parser, start, "unknown function; use sum, mean, min, max or default");
+    if (accept(parser, '('))
+        return parse_call(parser, name, start, result);
+    *result = parser->resolve(name, parser->data);
+    return true;
 }
 
 static bool parse_quoted_name(Parser *parser, guint *result)
@@ -178,29 +301,42 @@ static bool parse_quoted_name(Parser *parser, guint *result)
     return true;
 }
 
+static bool parse_atom(Parser *parser, guint *result)
+{
+    if (accept(parser, '('))
+        return parse_sum(parser, result) &&
+               (accept(parser, ')') || fail(parser, parser->at, "expected an operator or ')'"));
+    if (*parser->at == '{')
+        return parse_quoted_name(parser, result);
+    if (g_ascii_isdigit(*parser->at) || *parser->at == '.')
+        return parse_number(parser, result);
+    if (is_name_character(*parser->at))
+        return parse_name_or_call(parser, result);
+    return fail(parser, parser->at, "expected a number, a name or '('");
+}
+
 static bool parse_factor(Parser *parser, guint *result)
 {
+    if (++parser->depth > SP_FORMULA_MAX_DEPTH)
+        return fail(parser, parser->at,
+                    "brackets nest deeper than the limit of " G_STRINGIFY(SP_FORMULA_MAX_DEPTH));
     bool negated = false;
     while (peek(parser) == '-' || peek(parser) == '+')
         negated ^= *parser->at++ == '-';
 
-    bool parsed;
-    if (accept(parser, '('))
-        parsed = parse_sum(parser, result) &&
-                 (accept(parser, ')') || fail(parser, parser->at, "expected an operator or ')'"));
-    else if (*parser->at == '{')
-        parsed = parse_quoted_name(parser, result);
-    else if (g_ascii_isdigit(*parser->at) || *parser->at == '.')
-        parsed = parse_number(parser, result);
-    else if (is_name_character(*parser->at))
-        parsed = parse_name_or_call(parser, result);
-    else
-        parsed = fail(parser, parser->at, "expected a number, a name or '('");
-
-    if (parsed && negated)
+    if (!parse_atom(parser, result))
+        return false;
+    if (accept(parser, '^')) {
+        guint exponent;
+        if (!parse_factor(parser, &exponent))
+            return false;
+        *result = add_operation(parser, SP_TERM_POWER, *result, exponent);
+    }
+    if (negated)
         *result = add_operation(parser, SP_TERM_SUBTRACT, add_number(parser, sp_value_integer(0)),
                                 *result);
-    return parsed;
+    parser->depth--;
+    return true;
 }
 
 static bool parse_product(Parser *parser, guint *result)
@@ -219,9 +355,6 @@ static bool parse_product(Parser *parser, guint *result)
 
 static bool parse_sum(Parser *parser, guint *result)
 {
-    if (++parser->depth > SP_FORMULA_MAX_DEPTH)
-        return fail(parser, parser->at,
-                    "brackets nest deeper than the limit of " G_STRINGIFY(SP_FORMULA_MAX_DEPTH));
     if (!parse_product(parser, result))
         return false;
     while (peek(parser) == '+' || peek(parser) == '-') {
@@ -231,7 +364,6 @@ static bool parse_sum(Parser *parser, guint *result)
             return false;
         *result = add_operation(parser, kind, *result, right);
     }
-    parser->depth--;
     return true;
 }
 

@@ -1,59 +1,48 @@
 #include "stats/measure/machine.h"
 
-#include <math.h>
-
 #include "jobs/cpus.h"
-#include "stats/measure/formula.h"
+#include "stats/measure/stat_query.h"
 
-/* The sum of an owner's stats of one kind and one rank. */
-typedef struct {
-    SpValue value;
-    int rank;
-} Tally;
+#define NO_RANK G_MAXUINT
 
-typedef struct {
-    const SpOwner *owner;
-    Tally tallies[SP_ROLE_COUNT];
-} Part;
+static void free_part(void *data)
+{
+    SpPart *part = data;
+    g_array_unref(part->stats);
+    g_free(part);
+}
 
-typedef struct {
-    const Part *part;
-    const SpRole *role;
-    const char *name;
-} Source;
+static SpPart *part_of(SpMachine *machine, const SpOwner *owner)
+{
+    SpPart *part = g_hash_table_lookup(machine->by_owner, owner);
+    if (!part) {
+        part = g_new(SpPart, 1);
+        *part = (SpPart){owner, g_array_new(false, false, sizeof(SpRoleStat))};
+        g_ptr_array_add(machine->parts, part);
+        g_hash_table_insert(machine->by_owner, (void *)owner, part);
+    }
+    return part;
+}
 
-struct SpMachine {
-    const char *system;
-    Part whole;
-    GPtrArray *parts; /* in the file's order */
-    GHashTable *by_owner;
-    GArray *sources;
-    GPtrArray *cpus; /* the parts that ran; NULL until needed */
-};
-
-typedef struct Question Question;
-
-typedef struct {
-    const char *name;
-    SpValue (*answer)(const Question *question);
-    SpRoleKind role;
-    SpCacheLevel level;
-} Quantity;
-
-struct Question {
-    SpMachine *machine;
-    const Quantity *quantity;
-    GPtrArray *sources;
-    SpNotes *notes;
-};
-
-SpMachine *sp_machine_new(const char *system)
+SpMachine *sp_machine_new(const SpDump *dump, const SpMachineScope *scope)
 {
     SpMachine *machine = g_new0(SpMachine, 1);
-    machine->system = system;
-    machine->parts = g_ptr_array_new_with_free_func(g_free);
+    machine->scope = *scope;
+    machine->parts = g_ptr_array_new_with_free_func(free_part);
+    machine->clocks = g_ptr_array_new();
     machine->by_owner = g_hash_table_new(NULL, NULL);
-    machine->sources = g_array_new(false, false, sizeof(Source));
+    for (guint i = 0; i < dump->stats->len; i++) {
+        const SpStat *stat = sp_dump_stat(dump, i);
+        const SpRole *role = &((const SpStatTag *)stat->info->tag)->role;
+        if (!role->id || sp_value_is_absent(stat->value) ||
+            (role->owner && !sp_system_owns(scope->system, stat->info->name)))
+            continue;
+        SpRoleStat entry = {role, stat->info->name, stat->value};
+        SpPart *part = part_of(machine, role->owner);
+        g_array_append_val(part->stats, entry);
+        if (role->id == SP_ROLE_CLOCK)
+            g_ptr_array_add(machine->clocks, part);
+    }
     return machine;
 }
 
@@ -61,261 +50,106 @@ void sp_machine_free(SpMachine *machine)
 {
     if (!machine)
         return;
+    g_clear_pointer(&machine->cpus, g_ptr_array_unref);
+    g_clear_pointer(&machine->cores, g_ptr_array_unref);
+    g_ptr_array_unref(machine->clocks);
     g_ptr_array_unref(machine->parts);
     g_hash_table_unref(machine->by_owner);
-    g_array_unref(machine->sources);
-    g_clear_pointer(&machine->cpus, g_ptr_array_unref);
     g_free(machine);
 }
 
-static Part *part_of(SpMachine *machine, const SpOwner *owner)
+static guint best_rank(const SpPart *part, SpRoleId id)
 {
-    Part *part = g_hash_table_lookup(machine->by_owner, owner);
-    if (!part) {
-        part = g_new0(Part, 1);
-        part->owner = owner;
-        g_ptr_array_add(machine->parts, part);
-        g_hash_table_insert(machine->by_owner, (void *)owner, part);
+    guint best = NO_RANK;
+    for (guint i = 0; i < part->stats->len; i++) {
+        const SpRole *role = sp_part_stat(part, i)->role;
+        if (role->id == id)
+            best = MIN(best, role->rank);
     }
-    return part;
+    return best;
 }
 
-void sp_machine_add(SpMachine *machine, const SpRole *role, const char *name, SpValue value)
+bool sp_part_has(const SpPart *part, SpRoleId role)
 {
-    if (sp_value_is_absent(value) || (role->owner && !sp_system_owns(machine->system, name)))
-        return;
-    Part *part = role->owner ? part_of(machine, role->owner) : &machine->whole;
-    Tally *tally = &part->tallies[role->kind];
-    if (sp_value_is_absent(tally->value) || role->rank < tally->rank)
-        *tally = (Tally){sp_value_integer(0), role->rank};
-    if (role->rank == tally->rank && role->counts) {
-        tally->value = sp_value_add(tally->value, value);
-        g_array_append_vals(machine->sources, &(Source){part, role, name}, 1);
+    return best_rank(part, role) != NO_RANK;
+}
+
+static SpValue add_up(const SpPart *part, SpRoleId id, GHashTable *requestors, GPtrArray *sources)
+{
+    guint rank = best_rank(part, id);
+    SpValue sum = rank == NO_RANK ? SP_ABSENT : sp_value_integer(0);
+    for (guint i = 0; rank != NO_RANK && i < part->stats->len; i++) {
+        const SpRoleStat *stat = sp_part_stat(part, i);
+        if (stat->role->id != id || stat->role->rank != rank || stat->role->is_prefetch ||
+            (requestors && !g_hash_table_contains(requestors, stat->role->requestor)))
+            continue;
+        sum = sp_value_add(sum, stat->value);
+        if (sources)
+            g_ptr_array_add(sources, (char *)stat->name);
     }
+    return sum;
 }
 
-static bool has(const Part *part, SpRoleKind kind)
+double sp_part_amount(const SpPart *part, SpRoleId role)
 {
-    return !sp_value_is_absent(part->tallies[kind].value);
+    SpValue sum = add_up(part, role, NULL, NULL);
+    return sp_value_is_absent(sum) ? 0 : sp_value_to_double(sum);
 }
 
-static bool is_positive(const Part *part, SpRoleKind kind)
+SpValue sp_machine_read(SpMachine *machine, const SpPart *part, SpRoleId role)
 {
-    return sp_value_to_double(part->tallies[kind].value) > 0;
+    return add_up(part, role, NULL, machine->sources);
 }
 
-/* A part's value, which becomes a source of the answer. */
-static SpValue use(const Question *question, const Part *part, SpRoleKind kind)
+SpValue sp_machine_read_shares(SpMachine *machine, const SpPart *part, SpRoleId role,
+                               GHashTable *requestors)
 {
-    const GArray *known = question->machine->sources;
-    for (guint i = 0; question->sources && i < known->len; i++) {
-        const Source *source = &g_array_index(known, Source, i);
-        if (source->part == part && source->role->kind == kind &&
-            source->role->rank == part->tallies[kind].rank)
-            g_ptr_array_add(question->sources, (char *)source->name);
+    return add_up(part, role, requestors, machine->sources);
+}
+
+SpValue sp_machine_read_all(SpMachine *machine, SpRoleId role)
+{
+    guint rank = NO_RANK;
+    for (guint i = 0; i < machine->parts->len; i++)
+        rank = MIN(rank, best_rank(sp_machine_part(machine, i), role));
+    if (rank == NO_RANK)
+        return SP_ABSENT;
+
+    SpValue sum = sp_value_integer(0);
+    for (guint i = 0; i < machine->parts->len; i++) {
+        const SpPart *part = sp_machine_part(machine, i);
+        if (best_rank(part, role) == rank)
+            sum = sp_value_add(sum, sp_machine_read(machine, part, role));
     }
-    return part->tallies[kind].value;
+    return sum;
 }
 
-static SpSpan system_of(const Part *part)
+const char *sp_machine_parameter(SpMachine *machine, const SpOwner *owner, const char *key)
 {
-    return (SpSpan){part->owner->name, strcspn(part->owner->name, ".")};
+    SpLazyConfig *lazy = machine->scope.config;
+    if (lazy && !lazy->config && lazy->path)
+        lazy->config = lazy->loaded = sp_config_load(g_steal_pointer(&lazy->path), NULL);
+    if (!lazy || !lazy->config)
+        return NULL;
+
+    g_autofree char *name = g_strconcat(owner->name, ".", key, NULL);
+    for (size_t i = 0; i < lazy->config->count; i++) {
+        if (g_str_equal(lazy->config->parameters[i].name, name))
+            return lazy->config->parameters[i].value;
+    }
+    return NULL;
 }
 
-static bool note_if_systems_differ(const Question *question, const Part *a, const Part *b)
+bool sp_machine_mixes_systems(SpMachine *machine, const SpPart *a, const SpPart *b)
 {
-    if (sp_span_equal(system_of(a), system_of(b)))
-        return false;
     bool is_in_order = strcmp(a->owner->name, b->owner->name) < 0;
-    SpSpan first = system_of(is_in_order ? a : b);
-    SpSpan second = system_of(is_in_order ? b : a);
-    sp_notes_add(
-        question->notes, SP_NOTE_HINT, NULL, 0,
+    SpSpan first = sp_owner_system((is_in_order ? a : b)->owner);
+    SpSpan second = sp_owner_system((is_in_order ? b : a)->owner);
+    if (sp_span_equal(first, second))
+        return false;
+    sp_machine_hint(
+        machine,
         "the ready formulas add up the systems '%.*s' and '%.*s'; choose one with --system",
         SP_SPAN_EXCERPT(first), SP_SPAN_EXCERPT(second));
     return true;
-}
-
-/* CPUs of two families may be big and little cores, or may have been switched under other names. */
-static void note_if_cpus_differ(const Question *question, const Part *a, const Part *b)
-{
-    if (!note_if_systems_differ(question, a, b) && !a->owner->switched && !b->owner->switched &&
-        !g_str_equal(a->owner->family, b->owner->family))
-        sp_notes_add(question->notes, SP_NOTE_HINT, NULL, 0,
-                     "the ready formulas take the CPUs %s and %s to run side by side; if one took "
-                     "over from the other, choose a dump that only one ran in, or write a formula",
-                     a->owner->family, b->owner->family);
-}
-
-/* The CPUs that committed instructions, or all of them if none did. */
-static const GPtrArray *running_cpus(const Question *question)
-{
-    SpMachine *machine = question->machine;
-    if (machine->cpus)
-        return machine->cpus;
-    machine->cpus = g_ptr_array_new();
-    for (int pass = 0; pass < 2 && machine->cpus->len == 0; pass++) {
-        for (guint i = 0; i < machine->parts->len; i++) {
-            Part *part = machine->parts->pdata[i];
-            bool is_cpu = has(part, SP_ROLE_CYCLES) || part->owner->named_like_cpu;
-            if (is_cpu && (pass > 0 || is_positive(part, SP_ROLE_INSTS)))
-                g_ptr_array_add(machine->cpus, part);
-        }
-    }
-    for (guint i = 1; i < machine->cpus->len; i++)
-        note_if_cpus_differ(question, machine->cpus->pdata[0], machine->cpus->pdata[i]);
-    return machine->cpus;
-}
-
-static SpValue of_whole(const Question *question)
-{
-    return use(question, &question->machine->whole, question->quantity->role);
-}
-
-static SpValue of_only_cpu(const Question *question)
-{
-    const GPtrArray *cpus = running_cpus(question);
-    SpValue value =
-        cpus->len == 1 ? use(question, cpus->pdata[0], question->quantity->role) : SP_ABSENT;
-    return isnan(sp_value_to_double(value)) ? SP_ABSENT : value;
-}
-
-static SpValue sum_over_cpus(const Question *question)
-{
-    const GPtrArray *cpus = running_cpus(question);
-    SpValue sum = cpus->len ? sp_value_integer(0) : SP_ABSENT;
-    for (guint i = 0; i < cpus->len; i++)
-        sum = sp_value_add(sum, use(question, cpus->pdata[i], question->quantity->role));
-    return sum;
-}
-
-static SpValue sum_over_predictors(const Question *question)
-{
-    const GPtrArray *cpus = running_cpus(question);
-    const GPtrArray *parts = question->machine->parts;
-    SpRoleKind kind = question->quantity->role;
-    SpValue sum = sum_over_cpus(question);
-    for (guint i = 0; sp_value_is_absent(sum) && i < parts->len; i++) {
-        const Part *part = parts->pdata[i];
-        if (!has(part, kind))
-            continue;
-        if (cpus->len == 1 && !has(part, SP_ROLE_CYCLES)) /* in 2006, it belonged to no CPU */
-            return use(question, part, kind);
-        if (is_positive(part, SP_ROLE_INSTS))
-            sp_notes_add(question->notes, SP_NOTE_HINT, NULL, 0,
-                         "the branch formulas are empty where only some of the CPUs that ran have "
-                         "a predictor");
-    }
-    return sum;
-}
-
-static bool is_same_core(const Part *a, const Part *b)
-{
-    return sp_span_equal(system_of(a), system_of(b)) && a->owner->number == b->owner->number;
-}
-
-/* A CPU's cycles with those of the CPUs that took turns with it. */
-static SpValue cycles_of_core(const Question *question, const Part *cpu)
-{
-    const GPtrArray *cpus = running_cpus(question);
-    SpValue cycles = use(question, cpu, SP_ROLE_CYCLES);
-    for (guint i = 0; i < cpus->len; i++) {
-        const Part *other = cpus->pdata[i];
-        if (other == cpu || !other->owner->switched || !is_same_core(cpu, other))
-            continue;
-        cycles = sp_value_add(cycles, other->tallies[SP_ROLE_CYCLES].value);
-        sp_notes_add(question->notes, SP_NOTE_HINT, NULL, 0,
-                     "a dump spans a switch of CPUs, so the cycles before and after it are added");
-    }
-    return cycles;
-}
-
-static SpValue most_cycles(const Question *question)
-{
-    const GPtrArray *cpus = running_cpus(question);
-    SpValue most = cpus->len ? sp_value_integer(0) : SP_ABSENT;
-    for (guint i = 0; i < cpus->len; i++) {
-        const Part *cpu = cpus->pdata[i];
-        if (is_positive(cpu, SP_ROLE_INSTS) && !is_positive(cpu, SP_ROLE_CYCLES)) {
-            sp_notes_add(question->notes, SP_NOTE_HINT, NULL, 0,
-                         "cycles, ipc and cpi are empty where a CPU ran without counting cycles, "
-                         "as a KVM CPU does");
-            return SP_ABSENT;
-        }
-        most = sp_term_apply(SP_TERM_MAX, most, cycles_of_core(question, cpu));
-    }
-    return most;
-}
-
-/* Whether two caches are of one design, like big.l2 and little.l2, but unlike cpu0.l2 and l2. */
-static bool are_peers(const Part *a, const Part *b)
-{
-    g_auto(GStrv) x = g_strsplit(a->owner->family, ".", -1);
-    g_auto(GStrv) y = g_strsplit(b->owner->family, ".", -1);
-    guint depth = g_strv_length(x);
-    return depth == g_strv_length(y) && g_str_equal(x[depth - 1], y[depth - 1]);
-}
-
-static SpValue sum_over_caches(const Question *question)
-{
-    const GPtrArray *parts = question->machine->parts;
-    const Quantity *quantity = question->quantity;
-    const Part *first = NULL;
-    SpValue sum = sp_value_integer(0);
-    for (guint i = 0; i < parts->len; i++) {
-        const Part *cache = parts->pdata[i];
-        if (cache->owner->level != quantity->level ||
-            !(has(cache, SP_ROLE_MISSES) || has(cache, SP_ROLE_ACCESSES)))
-            continue;
-        first = first ? first : cache;
-        note_if_systems_differ(question, first, cache);
-        if (quantity->level == SP_LEVEL_L2 && !are_peers(first, cache)) {
-            sp_notes_add(question->notes, SP_NOTE_HINT, NULL, 0,
-                         "both %s and %s look like the L2, so the l2 formulas are empty there; "
-                         "write a formula for the one that you mean",
-                         first->owner->name, cache->owner->name);
-            return SP_ABSENT;
-        }
-        /* gem5 leaves out the misses of a cache that had none. */
-        if (has(cache, quantity->role) || quantity->role != SP_ROLE_MISSES)
-            sum = sp_value_add(sum, use(question, cache, quantity->role));
-    }
-    return first ? sum : SP_ABSENT;
-}
-
-static const Quantity quantities[] = {
-    {"ticks", of_whole, SP_ROLE_TICKS, SP_LEVEL_OTHER},
-    {"frequency", of_whole, SP_ROLE_FREQUENCY, SP_LEVEL_OTHER},
-    {"insts", sum_over_cpus, SP_ROLE_INSTS, SP_LEVEL_OTHER},
-    {"cycles", most_cycles, SP_ROLE_CYCLES, SP_LEVEL_OTHER},
-    {"printed_ipc", of_only_cpu, SP_ROLE_PRINTED_IPC, SP_LEVEL_OTHER},
-    {"printed_cpi", of_only_cpu, SP_ROLE_PRINTED_CPI, SP_LEVEL_OTHER},
-    {"branch_misses", sum_over_predictors, SP_ROLE_BRANCH_MISSES, SP_LEVEL_OTHER},
-    {"branches", sum_over_predictors, SP_ROLE_BRANCHES, SP_LEVEL_OTHER},
-    {"l1d_misses", sum_over_caches, SP_ROLE_MISSES, SP_LEVEL_L1D},
-    {"l1d_accesses", sum_over_caches, SP_ROLE_ACCESSES, SP_LEVEL_L1D},
-    {"l1i_misses", sum_over_caches, SP_ROLE_MISSES, SP_LEVEL_L1I},
-    {"l1i_accesses", sum_over_caches, SP_ROLE_ACCESSES, SP_LEVEL_L1I},
-    {"l2_misses", sum_over_caches, SP_ROLE_MISSES, SP_LEVEL_L2},
-    {"l2_accesses", sum_over_caches, SP_ROLE_ACCESSES, SP_LEVEL_L2},
-};
-
-guint sp_quantity_named(const char *name)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(quantities); i++) {
-        if (g_str_equal(quantities[i].name, name))
-            return i;
-    }
-    g_assert_not_reached();
-}
-
-bool sp_quantity_is_printed(guint quantity)
-{
-    return quantities[quantity].answer == of_only_cpu;
-}
-
-SpValue sp_machine_quantity(SpMachine *machine, guint quantity, GPtrArray *sources, SpNotes *notes)
-{
-    Question question = {machine, &quantities[quantity], sources, notes};
-    return question.quantity->answer(&question);
 }

@@ -2,11 +2,13 @@
 
 #include <pthread.h>
 
+#include "stats/measure/stat_names.h"
 #include "util/intern.h"
 
 struct SpStatCatalog {
     SpStatTagFunc tag;
     void *data;
+    SpYaml *config;
 
     pthread_mutex_t lock; /* guards the rest */
     SpStrings names;
@@ -39,6 +41,7 @@ SpStatCatalog *sp_stat_catalog_new(SpStatTagFunc tag, void *data)
     *catalog = (SpStatCatalog){
         .tag = tag,
         .data = data,
+        .config = sp_stat_config_load("names.yaml"),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .bare = g_ptr_array_new_with_free_func(g_free),
         .described = g_ptr_array_new_with_free_func(g_free),
@@ -50,6 +53,7 @@ void sp_stat_catalog_free(SpStatCatalog *catalog)
 {
     if (!catalog)
         return;
+    sp_yaml_free(catalog->config);
     sp_strings_clear(&catalog->names);
     sp_strings_clear(&catalog->comments);
     sp_int_map_clear(&catalog->wordings);
@@ -65,7 +69,9 @@ const SpStatInfo *sp_stat_catalog_add(SpStatCatalog *catalog, SpSpan name)
     uint32_t id = sp_strings_add(&catalog->names, name);
     if (id == catalog->bare->len) {
         const char *text = sp_strings_text(&catalog->names, id);
-        SpStatInfo fresh = {text, "", "", id, catalog->tag(text, catalog->data)};
+        SpStatInfo fresh = {text, "", "", id, catalog->tag(text, catalog->data), SP_KIND_COUNT};
+        if (fresh.tag)
+            fresh.kind = sp_stat_catalog_kind(catalog, text, "");
         g_ptr_array_add(catalog->bare, g_memdup2(&fresh, sizeof fresh));
     }
     const SpStatInfo *info = catalog->bare->pdata[id];
@@ -87,11 +93,29 @@ const SpStatInfo *sp_stat_catalog_describe(SpStatCatalog *catalog, const SpStatI
         SpStatInfo fresh = *info;
         fresh.description = sp_strings_text(&catalog->comments, description_id);
         fresh.unit = sp_strings_text(&catalog->comments, unit_id);
+        fresh.kind = sp_stat_catalog_kind(catalog, fresh.name, fresh.unit);
         g_ptr_array_add(catalog->described, g_memdup2(&fresh, sizeof fresh));
     }
     const SpStatInfo *described = catalog->described->pdata[place];
     pthread_mutex_unlock(&catalog->lock);
     return described;
+}
+
+void sp_dump_add_saved(SpDump *dump, SpStatCatalog *catalog, const SpSavedStat *stats, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        SpStat stat = {sp_stat_catalog_add(catalog, sp_span_of(stats[i].name)), stats[i].value};
+        if (!stat.info->tag)
+            continue;
+        SpSpan unit = sp_span_of(stats[i].unit ? stats[i].unit : "");
+        stat.info = sp_stat_catalog_describe(catalog, stat.info, sp_span_of(""), unit);
+        g_array_append_val(dump->stats, stat);
+    }
+}
+
+SpStatKind sp_stat_catalog_kind(const SpStatCatalog *catalog, const char *name, const char *unit)
+{
+    return sp_stat_kind(catalog->config, name, unit);
 }
 
 GPtrArray *sp_stat_catalog_names(SpStatCatalog *catalog)

@@ -1,5 +1,7 @@
 #include "stats/measure/stat_evaluate.h"
 
+#include "stats/measure/machine_cpus.h"
+
 static bool matches_exactly(const SpStatTag *tag, guint term)
 {
     for (guint i = 0; i < tag->n_matches; i++) {
@@ -10,39 +12,30 @@ static bool matches_exactly(const SpStatTag *tag, guint term)
 }
 
 /* There is room in `row` for every stat of the dump. */
-static void add_glob_cells(SpStatRow *row, const SpEvaluation *evaluation,
-                           const SpOperands *operands, guint item)
+static void add_glob_cells(SpStatRow *row, const SpEvaluation *evaluation, guint item)
 {
     guint term = sp_stat_query_item(evaluation->query, item)->term;
+    bool combines = evaluation->delta || evaluation->weighted;
     for (guint i = 0; i < evaluation->dump->stats->len; i++) {
         const SpStat *stat = sp_dump_stat(evaluation->dump, i);
-        if (!matches_exactly(stat->info->tag, term))
+        const SpStatInfo *info = stat->info;
+        if (!matches_exactly(info->tag, term))
             continue;
-        const SpReading *reading = operands->readings ? &operands->readings[i] : NULL;
-        if (reading && reading->is_ratio) {
-            sp_notes_add(evaluation->notes, SP_NOTE_HINT, NULL, 0,
-                         "globs leave out ratios, which can't be differenced or weighted");
-            continue;
-        }
-        SpValue value = !reading ? stat->value : reading->is_new ? SP_ABSENT : reading->value;
-        row->cells[row->n_cells++] =
-            (SpStatCell){stat->info->name, stat->info->unit, stat->info, item, value};
+        if (combines && sp_evaluation_refuses(evaluation, stat))
+            sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
+                         "globs leave out ratios and levels, which can't be differenced, added "
+                         "over dumps or weighted");
+        else
+            row->cells[row->n_cells++] =
+                (SpStatCell){info->name, info->unit, info, item, info->kind, stat->value};
     }
 }
 
-/* The stats that `root` came from, with only the side of each default() that was taken. */
 static char *join_sources(const GArray *terms, const SpOperands *operands, guint root)
 {
-    g_autofree bool *used = g_new0(bool, root + 1);
+    g_autofree bool *used = g_new0(bool, terms->len);
     used[root] = true;
-    for (guint i = root; i > 0; i--) {
-        const SpTerm *term = sp_term_at(terms, i);
-        if (!used[i] || !sp_term_is_operation(term))
-            continue;
-        bool has_left = !sp_value_is_absent(operands->values[term->left]);
-        used[term->left] |= term->kind != SP_TERM_DEFAULT || has_left;
-        used[term->right] |= term->kind != SP_TERM_DEFAULT || !has_left;
-    }
+    sp_formulas_mark_used(terms, operands->values, used);
 
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     GString *text = g_string_new(NULL);
@@ -67,6 +60,17 @@ static void add_sources(SpStatRow *row, const SpStatQuery *query, const SpOperan
     }
 }
 
+static char **name_cpus(const SpMachine *machine, bool ran)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < machine->parts->len; i++) {
+        const SpPart *part = sp_machine_part(machine, i);
+        if (sp_part_is_cpu(part) && sp_cpu_ran(part) == ran)
+            g_strv_builder_add(names, part->owner->name);
+    }
+    return g_strv_builder_end(names);
+}
+
 bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **error)
 {
     const SpStatQuery *query = evaluation->query;
@@ -74,6 +78,7 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
     if (!sp_operands_find(&operands, evaluation, error))
         return false;
     sp_formulas_compute(query->terms, operands.values);
+    sp_formulas_infer(query->terms, operands.natures);
 
     row->cells = g_new(SpStatCell, query->items->len);
     for (guint i = 0; i < query->items->len; i++) {
@@ -81,12 +86,22 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
         if (sp_term_at(query->terms, item->term)->kind == SP_TERM_COLUMNS) {
             size_t most = row->n_cells + evaluation->dump->stats->len + query->items->len;
             row->cells = g_renew(SpStatCell, row->cells, most);
-            add_glob_cells(row, evaluation, &operands, i);
+            add_glob_cells(row, evaluation, i);
             continue;
         }
-        const SpStatInfo *stat = operands.stats[item->term];
-        row->cells[row->n_cells++] = (SpStatCell){item->name, stat ? stat->unit : item->unit, stat,
-                                                  i, operands.values[item->term]};
+        SpNature nature = operands.natures[item->term];
+        row->cells[row->n_cells++] = (SpStatCell){
+            .name = item->name,
+            .unit = nature.unit,
+            .stat = operands.stats[item->term],
+            .item = i,
+            .kind = nature.kind,
+            .value = operands.values[item->term],
+        };
+    }
+    if (evaluation->want_cpus) {
+        row->busy_cpus = name_cpus(operands.machine, true);
+        row->idle_cpus = name_cpus(operands.machine, false);
     }
     if (evaluation->explain)
         add_sources(row, query, &operands);

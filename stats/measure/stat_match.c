@@ -20,33 +20,96 @@ static void add_to_index(GHashTable *index, char *key, guint term)
     g_array_append_val(terms, term);
 }
 
+/* Takes `text`. */
+static void add_glob(SpStatQuery *query, SpQueryGlob glob, char *text)
+{
+    glob.text = text;
+    glob.members = g_strdup(glob.members);
+    /* A glob's columns carry the names that the files have, so it takes no aliases. */
+    if (sp_term_at(query->terms, glob.term)->kind != SP_TERM_COLUMNS)
+        glob.canonical = sp_stat_canonical_name(query->names, text);
+    g_array_append_val(query->globs, glob);
+}
+
+/* What names the members of a glob: its owners up to the last star, or else its elements. NULL if
+ * the stars are all in the stat's own name. The caller frees it. */
+static char *members_of(const char *glob)
+{
+    SpSpan stem = sp_stat_stem(glob);
+    const char *end = memrchr(stem.data, '.', stem.length);
+    const char *star = end;
+    while (star && star > glob && !strchr("*?", star[-1]))
+        star--;
+    if (!star || star == glob)
+        return sp_is_stat_glob(sp_stat_element(glob)) ? g_strdup(sp_span_end(stem)) : NULL;
+    bool crosses_dots = star - glob > 1 && star[-2] == '*';
+    return g_strndup(glob, (size_t)((crosses_dots ? end : strchr(star, '.')) - glob));
+}
+
+static void index_glob(SpStatQuery *query, guint index)
+{
+    const SpTerm *term = sp_term_at(query->terms, index);
+    bool counts_zeros = term->kind == SP_TERM_MEAN_SUM || term->kind == SP_TERM_GLOB_MIN ||
+                        term->kind == SP_TERM_GLOB_GEOMEAN || term->kind == SP_TERM_GLOB_HMEAN;
+    g_autofree char *members = counts_zeros ? members_of(term->text) : NULL;
+    add_glob(query, (SpQueryGlob){index, .members = members}, g_strdup(term->text));
+    if (term->kind == SP_TERM_MEAN_SUM || term->kind == SP_TERM_PERCENTILE)
+        add_glob(query, (SpQueryGlob){index, .of_elements = true},
+                 g_strconcat(term->text, "::**", NULL));
+    if (members)
+        add_glob(query, (SpQueryGlob){index, .of_witnesses = true, .members = members},
+                 members[0] == ':' ? g_strconcat("**", members, NULL)
+                                   : g_strconcat(members, ".**", NULL));
+}
+
+static void index_stat(SpStatQuery *query, guint index)
+{
+    const char *name = sp_term_at(query->terms, index)->text;
+    char *canonical = sp_stat_canonical_name(query->names, name);
+    add_to_index(query->by_name, g_strdup(name), index);
+    /* Before 2010, a total had its vector's own name. */
+    if (g_str_has_suffix(canonical, TOTAL))
+        add_to_index(query->by_canonical, g_strndup(canonical, strlen(canonical) - strlen(TOTAL)),
+                     index);
+    add_to_index(query->by_canonical, canonical, index);
+}
+
+/* A bucket or a mean can be differenced only beside the rest of its distribution. */
+static void index_siblings(SpStatQuery *query, guint index)
+{
+    const char *text = sp_term_at(query->terms, index)->text;
+    const char *element = sp_stat_element(text);
+    if (!g_ascii_isdigit(*element) && !g_str_equal(element, "mean") && !sp_is_stat_glob(element))
+        return;
+    SpSpan stem = sp_stat_stem(text);
+    char *glob = g_strdup_printf("%.*s::**", (int)stem.length, stem.data);
+    if (sp_is_stat_glob(text)) {
+        add_glob(query, (SpQueryGlob){index, .of_witnesses = true}, glob);
+        return;
+    }
+    g_hash_table_add(query->distributions, sp_stat_canonical_name(query->names, glob));
+    g_free(glob);
+}
+
 void sp_stat_query_index(SpStatQuery *query, guint first)
 {
     g_array_set_size(query->matched, query->terms->len);
     for (guint i = first; i < query->terms->len; i++) {
         const SpTerm *term = sp_term_at(query->terms, i);
-        if (term->kind != SP_TERM_STAT && !sp_term_is_glob(term))
+        if (term->kind == SP_TERM_STAT)
+            index_stat(query, i);
+        else if (sp_term_is_glob(term))
+            index_glob(query, i);
+        else
             continue;
-        /* A glob's columns carry the names that the files have, so it takes no aliases. */
-        char *canonical =
-            term->kind == SP_TERM_COLUMNS ? NULL : sp_stat_canonical_name(query->names, term->text);
-        if (term->kind != SP_TERM_STAT) {
-            g_array_append_vals(query->globs, &(SpQueryGlob){i, canonical}, 1);
-            continue;
-        }
-        add_to_index(query->by_name, g_strdup(term->text), i);
-        /* Before 2010, a total had its vector's own name. */
-        if (g_str_has_suffix(term->text, TOTAL))
-            add_to_index(query->by_canonical,
-                         g_strndup(canonical, strlen(canonical) - strlen(TOTAL)), i);
-        add_to_index(query->by_canonical, canonical, i);
+        index_siblings(query, i);
     }
 }
 
-static void add_match(SpStatQuery *query, GArray *matches, guint term, SpTermMatchKind kind)
+static void add_match(SpStatQuery *query, GArray *matches, SpTermMatch match)
 {
-    g_array_append_vals(matches, &(SpTermMatch){term, kind}, 1);
-    g_array_index(query->matched, bool, term) = true;
+    g_array_append_val(matches, match);
+    g_array_index(query->matched, bool, match.term) |= match.kind != SP_FOUND_WITNESS;
 }
 
 static void match_indexed(SpStatQuery *query, GArray *matches, const char *name,
@@ -55,7 +118,7 @@ static void match_indexed(SpStatQuery *query, GArray *matches, const char *name,
     for (guint i = 0; terms && i < terms->len; i++) {
         guint term = g_array_index(terms, guint, i);
         if (kind != SP_FOUND_ALIAS || !g_str_equal(sp_term_at(query->terms, term)->text, name))
-            add_match(query, matches, term, kind);
+            add_match(query, matches, (SpTermMatch){.term = term, .kind = kind});
     }
 }
 
@@ -68,9 +131,58 @@ static char *first_twin_of(const char *name)
     return is_twin ? g_strndup(name, (size_t)(mark - name)) : NULL;
 }
 
-static void match_terms(SpStatQuery *query, GArray *matches, const char *name, const char *twin)
+/* The member of a glob that `name` belongs to; NULL if there is none. */
+static const SpOwner *find_member(SpStatQuery *query, const char *members, const char *name)
 {
-    g_autofree char *canonical = sp_stat_canonical_name(query->names, name);
+    SpSpan stem = sp_stat_stem(name);
+    if (members[0] == ':') {
+        /* Any two vectors may have an element 0, so a bare number shows no member. */
+        const char *element = sp_stat_element(name);
+        return *element && !g_ascii_isdigit(*element)
+                   ? sp_owner_named(query->roles, sp_span_of(element))
+                   : NULL;
+    }
+    g_autofree char *start = g_strndup(stem.data, stem.length);
+    for (char *dot; (dot = strrchr(start, '.'));) {
+        *dot = '\0';
+        if (sp_stat_glob_matches(members, start))
+            return sp_owner_named(query->roles, sp_span_of(start));
+    }
+    return NULL;
+}
+
+static void match_glob(SpStatQuery *query, GArray *matches, const SpQueryGlob *glob,
+                       const char *name, const char *canonical, const char *twin)
+{
+    SpTermMatch match = {.term = glob->term, .is_element = glob->of_elements};
+    if (sp_stat_glob_matches(glob->text, name))
+        match.kind = SP_FOUND_EXACT;
+    else if (twin && sp_stat_glob_matches(glob->text, twin))
+        match.kind = SP_FOUND_TWIN;
+    else if (glob->canonical && sp_stat_glob_matches(glob->canonical, canonical))
+        match.kind = SP_FOUND_ALIAS;
+    else
+        return;
+    if (glob->members)
+        match.member =
+            find_member(query, glob->members, match.kind == SP_FOUND_ALIAS ? canonical : name);
+    if (glob->of_witnesses)
+        match.kind = SP_FOUND_WITNESS;
+    add_match(query, matches, match);
+}
+
+static bool is_in_wanted_distribution(const SpStatQuery *query, const char *canonical)
+{
+    if (!*sp_stat_element(canonical) || g_hash_table_size(query->distributions) == 0)
+        return false;
+    SpSpan stem = sp_stat_stem(canonical);
+    g_autofree char *glob = g_strdup_printf("%.*s::**", (int)stem.length, stem.data);
+    return g_hash_table_contains(query->distributions, glob);
+}
+
+static void match_terms(SpStatQuery *query, GArray *matches, const char *name,
+                        const char *canonical, const char *twin)
+{
     match_indexed(query, matches, name, g_hash_table_lookup(query->by_name, name), SP_FOUND_EXACT);
     match_indexed(query, matches, name, g_hash_table_lookup(query->by_canonical, canonical),
                   SP_FOUND_ALIAS);
@@ -78,16 +190,9 @@ static void match_terms(SpStatQuery *query, GArray *matches, const char *name, c
         match_indexed(query, matches, name, g_hash_table_lookup(query->by_name, twin),
                       SP_FOUND_TWIN);
 
-    for (guint i = 0; i < query->globs->len; i++) {
-        const SpQueryGlob *glob = &g_array_index(query->globs, SpQueryGlob, i);
-        const char *text = sp_term_at(query->terms, glob->term)->text;
-        if (sp_stat_glob_matches(text, name))
-            add_match(query, matches, glob->term, SP_FOUND_EXACT);
-        else if (twin && sp_stat_glob_matches(text, twin))
-            add_match(query, matches, glob->term, SP_FOUND_TWIN);
-        else if (glob->canonical && sp_stat_glob_matches(glob->canonical, canonical))
-            add_match(query, matches, glob->term, SP_FOUND_ALIAS);
-    }
+    for (guint i = 0; i < query->globs->len; i++)
+        match_glob(query, matches, &g_array_index(query->globs, SpQueryGlob, i), name, canonical,
+                   twin);
 }
 
 const void *sp_stat_query_tag(const char *name, void *data)
@@ -95,17 +200,15 @@ const void *sp_stat_query_tag(const char *name, void *data)
     SpStatQuery *query = data;
     g_autoptr(GArray) matches = g_array_new(false, false, sizeof(SpTermMatch));
     g_autofree char *twin = first_twin_of(name);
-    match_terms(query, matches, name, twin);
+    g_autofree char *canonical = sp_stat_canonical_name(query->names, name);
+    match_terms(query, matches, name, canonical, twin);
 
-    SpRole role = sp_find_global_role(&query->roles, name);
-    if (!role.kind && !twin && query->uses_ready)
-        role = sp_find_owned_role(&query->roles, name);
-    if (matches->len == 0 && !role.kind)
+    SpRole role = twin ? (SpRole){0} : sp_find_role(query->roles, name);
+    if (matches->len == 0 && !role.id && !is_in_wanted_distribution(query, canonical))
         return NULL;
 
     SpStatTag *tag = g_malloc(sizeof *tag + matches->len * sizeof(SpTermMatch));
     tag->role = role;
-    tag->nature = sp_stat_nature(query->names, name);
     tag->is_twin = twin != NULL;
     tag->n_matches = matches->len;
     for (guint i = 0; i < matches->len; i++)

@@ -1,6 +1,7 @@
 #include "stats/measure/stat_names.h"
 
 #include "stats/measure/stat_glob.h"
+#include "stats/measure/stat_kind.h"
 #include "util/embedded.h"
 
 SpYaml *sp_stat_config_load(const char *name)
@@ -62,32 +63,42 @@ static void replace_ending(GString *stem, const SpYamlNode *rules)
     }
 }
 
+static void replace_middles(GString *stem, const SpYamlNode *rules)
+{
+    for (guint i = 0; i < rules->count; i++)
+        g_string_replace(stem, rules->keys[i]->text, rules->items[i]->text, 1);
+}
+
 static void make_camel_case(GString *stem, const SpYamlNode *commands)
 {
     char *dot = strrchr(stem->str, '.');
+    size_t start = dot ? (size_t)(dot + 1 - stem->str) : 0;
+    if (g_str_has_prefix(stem->str + start, "m_"))
+        g_string_erase(stem, (gssize)start, 2);
     for (guint i = 0; dot && i < commands->count; i++) {
         if (sp_span_ends_with(sp_span_between(stem->str, dot), commands->items[i]->text))
             *dot = '_';
     }
-    for (size_t at = dot ? (size_t)(dot - stem->str) : 0; at < stem->len; at++) {
+    for (size_t at = dot ? start - 1 : 0; at < stem->len; at++) {
         if (stem->str[at] == '_' && g_ascii_isalpha(stem->str[at + 1])) {
             g_string_erase(stem, (gssize)at, 1);
             stem->str[at] = g_ascii_toupper(stem->str[at]);
         }
     }
-}
-
-static SpSpan stem_of(const char *name)
-{
-    const char *joint = strstr(name, "::");
-    return joint ? sp_span_between(name, joint) : sp_span_of(name);
+    dot = strrchr(stem->str, '.');
+    if (dot)
+        dot[1] = g_ascii_tolower(dot[1]);
 }
 
 char *sp_stat_canonical_name(const SpYaml *names, const char *name)
 {
-    SpSpan stem = stem_of(name);
+    g_autoptr(GString) whole = g_string_new(name);
+    replace_ending(whole, section(names, "whole_endings"));
+
+    SpSpan stem = sp_stat_stem(whole->str);
     GString *text = g_string_new_len(stem.data, (gssize)stem.length);
     replace_prefix(text, section(names, "prefixes"));
+    replace_middles(text, section(names, "middles"));
     replace_ending(text, section(names, "endings"));
     make_camel_case(text, section(names, "commands"));
 
@@ -98,36 +109,4 @@ char *sp_stat_canonical_name(const SpYaml *names, const char *name)
     else
         g_string_append(text, element);
     return g_string_free(text, false);
-}
-
-static bool lists_last_part(const SpYamlNode *globs, SpSpan name)
-{
-    const char *dot = memrchr(name.data, '.', name.length);
-    SpSpan part = dot ? sp_span_between(dot + 1, sp_span_end(name)) : name;
-    g_autofree char *lower = g_ascii_strdown(part.data, (gssize)part.length);
-    return sp_stat_config_match(globs, lower) >= 0;
-}
-
-SpStatNature sp_stat_nature(const SpYaml *names, const char *name)
-{
-    const SpYamlNode *constants = section(names, "constants");
-    const SpYamlNode *ratios = section(names, "ratios");
-    SpSpan stem = stem_of(name);
-    SpSpan element = sp_span_of(sp_span_end(stem));
-    element = sp_span_skip(element, element.length ? strlen("::") : 0);
-
-    if (lists_last_part(constants, stem) || lists_last_part(constants, element))
-        return SP_STAT_CONSTANT;
-    if (lists_last_part(ratios, element))
-        return SP_STAT_RATIO;
-    return lists_last_part(ratios, stem) ? SP_STAT_LIKELY_RATIO : SP_STAT_COUNTER;
-}
-
-SpStatNature sp_stat_nature_with_unit(SpStatNature by_name, const char *unit)
-{
-    if (by_name == SP_STAT_CONSTANT || by_name == SP_STAT_RATIO)
-        return by_name;
-    bool is_ratio =
-        *unit ? g_str_equal(unit, "Ratio") || strchr(unit, '/') : by_name == SP_STAT_LIKELY_RATIO;
-    return is_ratio ? SP_STAT_RATIO : SP_STAT_COUNTER;
 }

@@ -1,199 +1,157 @@
 #include "stats/measure/stat_operands.h"
 
-#include "stats/measure/machine.h"
-#include "stats/measure/stat_names.h"
+#include "stats/measure/dump_arithmetic.h"
 #include "stats/measure/stat_row.h"
-#include "util/int_map.h"
+#include "stats/measure/stat_sets.h"
 
-#define RESET_ADVICE "so this run was reset, and its dumps are differences already: drop --delta"
-
-/* The stats that matched one term in one way. */
-typedef struct {
-    guint count;
-    const SpStatInfo *first;
-    const SpStatInfo *rival; /* another alias, with another value */
-    const SpStatInfo *ratio;
-    SpReading reading;
-} Matches;
-
-typedef struct {
-    Matches by_kind[SP_FOUND_TWIN];
-} Found;
-
-static const SpStatTag *tag_of(const SpStat *stat)
+static const SpFound *found_at(const GArray *found, guint index)
 {
-    return stat->info->tag;
+    return &g_array_index(found, SpFound, index);
 }
 
-static SpValue value_in_role(const SpDump *dump, SpRoleKind kind)
+bool sp_evaluation_refuses(const SpEvaluation *evaluation, const SpStat *stat)
 {
-    for (guint i = 0; i < dump->stats->len; i++) {
-        if (tag_of(sp_dump_stat(dump, i))->role.kind == kind)
-            return sp_dump_stat(dump, i)->value;
-    }
-    return SP_ABSENT;
+    if (stat->info->kind != SP_KIND_RATIO && stat->info->kind != SP_KIND_LEVEL)
+        return false;
+    return evaluation->weighted || (evaluation->delta && sp_value_is_absent(stat->value));
 }
 
-/* The tick that the dump counts from. */
-static SpValue last_reset(const SpDump *dump)
+static bool refuse(const SpEvaluation *evaluation, const SpStatInfo *stat, GError **error)
 {
-    return sp_value_subtract(value_in_role(dump, SP_ROLE_FINAL_TICK),
-                             value_in_role(dump, SP_ROLE_TICKS));
-}
-
-static void subtract_previous(const SpEvaluation *evaluation, SpReading *readings,
-                              const SpStatNature *natures)
-{
-    const SpDump *previous = evaluation->previous;
-    g_auto(SpIntMap) places = {0};
-    for (guint i = 0; i < previous->stats->len; i++)
-        sp_int_map_add(&places, sp_dump_stat(previous, i)->info->id, i);
-
-    const char *fallen = NULL;
-    for (guint i = 0; i < evaluation->dump->stats->len; i++) {
-        const SpStat *stat = sp_dump_stat(evaluation->dump, i);
-        if (natures[i] != SP_STAT_COUNTER)
-            continue;
-        uint32_t place = sp_int_map_find(&places, stat->info->id);
-        readings[i].is_new = place == SP_NO_INDEX;
-        if (!readings[i].is_new)
-            readings[i].value =
-                sp_value_subtract(stat->value, sp_dump_stat(previous, place)->value);
-        bool is_shown = tag_of(stat)->n_matches || tag_of(stat)->role.owner;
-        if (!fallen && is_shown && sp_value_to_double(readings[i].value) < 0)
-            fallen = stat->info->name;
-    }
-
-    SpValue moved = sp_value_subtract(last_reset(evaluation->dump), last_reset(previous));
-    if (fallen && sp_value_to_double(moved) == 0)
-        sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
-                     "%s falls between dumps, though the ticks show no reset; it may be a level "
-                     "rather than a count, whose differences mean little",
-                     fallen);
-    else if (fallen)
-        sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
-                     "%s falls between dumps, " RESET_ADVICE, fallen);
-    else if (sp_value_to_double(moved) > 0)
-        sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
-                     "the ticks start again between dumps, " RESET_ADVICE);
-}
-
-static SpReading *take_readings(const SpEvaluation *evaluation)
-{
-    guint count = evaluation->dump->stats->len;
-    SpReading *readings = g_new(SpReading, count + 1);
-    g_autofree SpStatNature *natures = g_new(SpStatNature, count + 1);
-    for (guint i = 0; i < count; i++) {
-        const SpStat *stat = sp_dump_stat(evaluation->dump, i);
-        natures[i] = sp_stat_nature_with_unit(tag_of(stat)->nature, stat->info->unit);
-        readings[i] = (SpReading){.value = stat->value, .is_ratio = natures[i] == SP_STAT_RATIO};
-    }
-    if (evaluation->previous)
-        subtract_previous(evaluation, readings, natures);
-    return readings;
-}
-
-static SpReading reading_of(const SpOperands *operands, const SpDump *dump, guint index)
-{
-    return operands->readings ? operands->readings[index]
-                              : (SpReading){.value = sp_dump_stat(dump, index)->value};
-}
-
-static void add_match(Matches *matches, const SpTerm *term, const SpStatInfo *info,
-                      SpReading reading)
-{
-    SpValue *sum = &matches->reading.value;
-    if (reading.is_ratio && !matches->ratio)
-        matches->ratio = info;
-    if (matches->count++ == 0) {
-        matches->first = info;
-        matches->reading = reading;
-    } else if (term->kind == SP_TERM_GLOB_MIN || term->kind == SP_TERM_GLOB_MAX) {
-        SpTermKind kind = term->kind == SP_TERM_GLOB_MIN ? SP_TERM_MIN : SP_TERM_MAX;
-        *sum = sp_term_apply(kind, *sum, reading.value);
-    } else if (term->kind != SP_TERM_STAT) {
-        *sum = sp_value_add(*sum, reading.value);
-    } else if (sp_value_to_double(*sum) != sp_value_to_double(reading.value)) {
-        matches->rival = info;
-    }
+    return sp_fail(error,
+                   "%s is a %s, so it can't be %s; use a ready formula such as ipc, cpi or "
+                   "l1d_miss_rate, or a formula over counts",
+                   stat->name, sp_kind_name(stat->kind),
+                   evaluation->delta ? "differenced by --delta or added by --sum-dumps"
+                                     : "averaged by --weights");
 }
 
 static void warn_of_twin(const SpEvaluation *evaluation, const char *twin)
 {
     int length = (int)(strrchr(twin, '#') - twin);
-    sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
+    sp_notes_add(evaluation->scope.notes, SP_NOTE_WARNING, evaluation->path, 0,
                  "%.*s occurs twice in a dump; that name is the first, and %s the next", length,
                  twin, twin);
 }
 
-static void gather(const SpOperands *operands, const SpEvaluation *evaluation, Found *found,
-                   SpMachine *machine)
+static void warn_if_fallen(const SpEvaluation *evaluation, const SpStat *stat)
 {
-    const SpDump *dump = evaluation->dump;
-    for (guint i = 0; i < dump->stats->len; i++) {
-        const SpStat *stat = sp_dump_stat(dump, i);
-        const SpStatTag *tag = tag_of(stat);
-        if (machine && tag->role.kind)
-            sp_machine_add(machine, &tag->role, stat->info->name,
-                           reading_of(operands, dump, i).value);
+    if (sp_value_is_absent(stat->value) && sp_kind_accumulates(stat->info->kind))
+        sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
+                     "%s is empty where it falls between dumps without a reset: it is no count",
+                     stat->info->name);
+}
+
+static void free_found(void *found)
+{
+    if (found)
+        g_array_unref(found);
+}
+
+/* For each term, an array of SpFound, or NULL if it matched nothing. */
+static GPtrArray *gather(const SpEvaluation *evaluation)
+{
+    const GArray *terms = evaluation->query->terms;
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_found);
+    g_ptr_array_set_size(all, (gint)terms->len);
+    for (guint i = 0; i < evaluation->dump->stats->len; i++) {
+        const SpStat *stat = sp_dump_stat(evaluation->dump, i);
+        const SpStatTag *tag = stat->info->tag;
         for (guint j = 0; j < tag->n_matches; j++) {
             const SpTermMatch *match = &tag->matches[j];
-            const SpTerm *term = sp_term_at(evaluation->query->terms, match->term);
-            if (tag->is_twin && !g_str_equal(term->text, SP_EVERY_STAT))
+            const SpTerm *term = sp_term_at(terms, match->term);
+            if (tag->is_twin && match->kind != SP_FOUND_WITNESS &&
+                !g_str_equal(term->text, SP_EVERY_STAT))
                 warn_of_twin(evaluation, stat->info->name);
-            if (match->kind != SP_FOUND_TWIN && term->kind != SP_TERM_COLUMNS)
-                add_match(&found[match->term].by_kind[match->kind], term, stat->info,
-                          reading_of(operands, dump, i));
+            if (evaluation->delta && match->kind != SP_FOUND_WITNESS)
+                warn_if_fallen(evaluation, stat);
+            if (match->kind == SP_FOUND_TWIN || term->kind == SP_TERM_COLUMNS)
+                continue;
+            if (!all->pdata[match->term])
+                all->pdata[match->term] = g_array_new(false, false, sizeof(SpFound));
+            g_array_append_vals(all->pdata[match->term], &(SpFound){stat, match}, 1);
         }
     }
+    return all;
 }
 
-static void list_sources(GPtrArray *sources, const SpDump *dump, SpTermMatch wanted)
+/* NULL if there is none. */
+static const SpStat *first_found(const GArray *found, SpTermMatchKind kind)
 {
-    for (guint i = 0; i < dump->stats->len; i++) {
-        const SpStat *stat = sp_dump_stat(dump, i);
-        for (guint j = 0; j < tag_of(stat)->n_matches; j++) {
-            SpTermMatch match = tag_of(stat)->matches[j];
-            if (match.term == wanted.term && match.kind == wanted.kind)
-                g_ptr_array_add(sources, (char *)stat->info->name);
-        }
+    for (guint i = 0; i < found->len; i++) {
+        if (found_at(found, i)->match->kind == kind)
+            return found_at(found, i)->stat;
     }
+    return NULL;
 }
 
-static bool settle_stats(SpOperands *operands, const SpEvaluation *evaluation, guint index,
-                         const Found *found, GError **error)
+/* Another alias than `first`, with another value; NULL if there is none. */
+static const SpStat *find_rival(const GArray *found, const SpStat *first, SpTermMatchKind kind)
+{
+    for (guint i = 0; i < found->len; i++) {
+        const SpFound *other = found_at(found, i);
+        if (other->match->kind == kind && sp_value_compare(other->stat->value, first->value) != 0)
+            return other->stat;
+    }
+    return NULL;
+}
+
+static bool settle_stat(SpOperands *operands, const SpEvaluation *evaluation, guint index,
+                        const GArray *found, SpTermMatchKind kind, GError **error)
+{
+    const SpStat *stat = first_found(found, kind);
+    const SpStat *rival = find_rival(found, stat, kind);
+    if (sp_evaluation_refuses(evaluation, stat))
+        return refuse(evaluation, stat->info, error);
+    if (rival) {
+        sp_notes_add(evaluation->scope.notes, SP_NOTE_WARNING, evaluation->path, 0,
+                     "%s could be %s or %s here, so it is left empty; name one of them",
+                     sp_term_at(evaluation->query->terms, index)->text, stat->info->name,
+                     rival->info->name);
+        return true;
+    }
+    operands->values[index] = stat->value;
+    operands->natures[index] = (SpNature){stat->info->kind, stat->info->unit};
+    operands->stats[index] = stat->info;
+    if (operands->sources)
+        g_ptr_array_add(operands->sources[index], (char *)stat->info->name);
+    return true;
+}
+
+static bool settle_set(SpOperands *operands, const SpEvaluation *evaluation, guint index,
+                       const GArray *found, SpTermMatchKind kind, GError **error)
 {
     const SpTerm *term = sp_term_at(evaluation->query->terms, index);
-    SpTermMatchKind kind = found->by_kind[SP_FOUND_EXACT].count ? SP_FOUND_EXACT : SP_FOUND_ALIAS;
-    const Matches *matches = &found->by_kind[kind];
-    if (matches->count == 0)
-        return true;
-    if (matches->ratio)
-        return sp_fail(error,
-                       "%s is a ratio, so it can't be %s; use a ready formula such as ipc, cpi or "
-                       "l1d_miss_rate, or a formula over counts",
-                       matches->ratio->name,
-                       evaluation->delta ? "differenced by --delta" : "averaged by --weights");
-    if (matches->rival) {
-        sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
-                     "%s could be %s or %s here, so it is left empty; name one of them", term->text,
-                     matches->first->name, matches->rival->name);
-        return true;
+    SpSetValue set =
+        sp_set_value(term, found, kind, operands->sources ? operands->sources[index] : NULL,
+                     evaluation->scope.notes);
+    operands->values[index] = set.value;
+    operands->natures[index] = set.nature;
+    operands->histograms[index] = set.histogram;
+    if (term->kind == SP_TERM_MEAN_SUM) {
+        operands->values[index + 1] = set.count;
+        operands->natures[index + 1].kind = set.histogram ? SP_KIND_COUNT : SP_KIND_CONSTANT;
     }
-    if (kind == SP_FOUND_ALIAS)
-        sp_notes_add(evaluation->notes, SP_NOTE_HINT, NULL, 0,
-                     "%s is read as %s where gem5 names it so", term->text, matches->first->name);
+    if (set.unusable && sp_evaluation_refuses(evaluation, &(SpStat){set.unusable, set.value}))
+        return refuse(evaluation, set.unusable, error);
+    return !evaluation->weighted || term->kind != SP_TERM_PERCENTILE ||
+           sp_fail(error, "a percentile of %s can't be averaged by --weights", term->text);
+}
 
-    SpValue value = matches->reading.value;
-    if (term->kind == SP_TERM_GLOB_MEAN)
-        value = sp_term_apply(SP_TERM_DIVIDE, value, sp_value_integer(matches->count));
-    if (term->kind == SP_TERM_STAT && matches->reading.is_new && !term->optional)
-        value = SP_ABSENT;
-    operands->values[index] = value;
-    operands->stats[index] = term->kind == SP_TERM_STAT ? matches->first : NULL;
-    if (operands->sources)
-        list_sources(operands->sources[index], evaluation->dump, (SpTermMatch){index, kind});
-    return true;
+/* Names from other versions are used only where the dump lacks the one that was asked for. */
+static bool settle(SpOperands *operands, const SpEvaluation *evaluation, guint index,
+                   const GArray *found, GError **error)
+{
+    const SpTerm *term = sp_term_at(evaluation->query->terms, index);
+    SpTermMatchKind kind = first_found(found, SP_FOUND_EXACT) ? SP_FOUND_EXACT : SP_FOUND_ALIAS;
+    const SpStat *first = first_found(found, kind);
+    if (!first)
+        return true;
+    if (kind == SP_FOUND_ALIAS)
+        sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
+                     "%s is read as %s where gem5 names it so", term->text, first->info->name);
+    return term->kind == SP_TERM_STAT ? settle_stat(operands, evaluation, index, found, kind, error)
+                                      : settle_set(operands, evaluation, index, found, kind, error);
 }
 
 static SpValue axis_value(const SpEvaluation *evaluation, const char *name)
@@ -208,10 +166,21 @@ static SpValue axis_value(const SpEvaluation *evaluation, const char *name)
         return sp_value_integer(integer);
     if (sp_parse_size(text, &real) || sp_parse_double(text, &real))
         return sp_value_real(real);
-    sp_notes_add(evaluation->notes, SP_NOTE_HINT, NULL, 0,
+    sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
                  "the axis %s is '%s', which is no number, so formulas over it are empty there",
                  name, text.data);
     return SP_ABSENT;
+}
+
+static SpValue quantity_value(SpOperands *operands, const SpEvaluation *evaluation, guint index)
+{
+    const SpTerm *term = sp_term_at(evaluation->query->terms, index);
+    const SpQuantity *quantity =
+        &g_array_index(evaluation->query->quantities, SpQuantity, term->left);
+    if (quantity->kind == SP_KIND_RATIO && evaluation->weighted)
+        return SP_ABSENT;
+    operands->machine->sources = operands->sources ? operands->sources[index] : NULL;
+    return sp_machine_quantity(operands->machine, quantity);
 }
 
 static void warn_if_never_reset(const SpEvaluation *evaluation, const SpOperands *operands)
@@ -221,11 +190,12 @@ static void warn_if_never_reset(const SpEvaluation *evaluation, const SpOperands
         const SpStatItem *item = sp_stat_query_item(query, i);
         for (guint j = item->first_term; j < item->term; j++) {
             const SpStatInfo *stat = operands->stats[j];
-            if (stat && ((const SpStatTag *)stat->tag)->role.kind == SP_ROLE_NEVER_RESET &&
-                sp_value_to_double(last_reset(evaluation->dump)) > 0)
-                sp_notes_add(evaluation->notes, SP_NOTE_WARNING, evaluation->path, 0,
-                             "the other stats were reset, but until v24.0 %s never is; use 'insts' "
-                             "in the formula '%s'",
+            SpRoleId role = stat ? ((const SpStatTag *)stat->tag)->role.id : SP_ROLE_NONE;
+            if ((role == SP_ROLE_ALL_INSTS || role == SP_ROLE_ALL_OPS) &&
+                sp_dump_has_unreset_insts(evaluation->dump))
+                sp_notes_add(evaluation->scope.notes, SP_NOTE_WARNING, evaluation->path, 0,
+                             "the other stats were reset, but %s was not; use 'insts' in the "
+                             "formula '%s'",
                              stat->name, item->name);
         }
     }
@@ -235,29 +205,30 @@ bool sp_operands_find(SpOperands *operands, const SpEvaluation *evaluation, GErr
 {
     const SpStatQuery *query = evaluation->query;
     guint count = query->terms->len;
-    bool combines = evaluation->delta || evaluation->weighted;
     *operands = (SpOperands){
-        .readings = combines ? take_readings(evaluation) : NULL,
         .values = g_new0(SpValue, count),
+        .natures = g_new(SpNature, count),
         .stats = g_new0(const SpStatInfo *, count),
+        .histograms = g_new0(SpHistogram *, count),
         .sources = evaluation->explain ? g_new0(GPtrArray *, count) : NULL,
         .n_terms = count,
     };
-    const char *system = evaluation->job ? evaluation->job->system : NULL;
-    g_autoptr(SpMachine) machine = query->uses_ready ? sp_machine_new(system) : NULL;
-    g_autofree Found *found = g_new0(Found, count);
-    gather(operands, evaluation, found, machine);
+    if (query->quantities->len || evaluation->want_cpus)
+        operands->machine = sp_machine_new(evaluation->dump, &evaluation->scope);
+    for (guint i = 0; i < count; i++) {
+        operands->natures[i] = sp_term_at(query->terms, i)->nature;
+        if (operands->sources)
+            operands->sources[i] = g_ptr_array_new();
+    }
 
+    g_autoptr(GPtrArray) found = gather(evaluation);
     for (guint i = 0; i < count; i++) {
         const SpTerm *term = sp_term_at(query->terms, i);
-        GPtrArray *sources = operands->sources ? operands->sources[i] = g_ptr_array_new() : NULL;
         if (term->kind == SP_TERM_AXIS)
             operands->values[i] = axis_value(evaluation, term->text);
-        else if (term->kind == SP_TERM_QUANTITY &&
-                 !(combines && sp_quantity_is_printed(term->left)))
-            operands->values[i] =
-                sp_machine_quantity(machine, term->left, sources, evaluation->notes);
-        else if (!settle_stats(operands, evaluation, i, &found[i], error))
+        else if (term->kind == SP_TERM_QUANTITY)
+            operands->values[i] = quantity_value(operands, evaluation, i);
+        else if (found->pdata[i] && !settle(operands, evaluation, i, found->pdata[i], error))
             return false;
     }
     warn_if_never_reset(evaluation, operands);
@@ -266,10 +237,15 @@ bool sp_operands_find(SpOperands *operands, const SpEvaluation *evaluation, GErr
 
 void sp_operands_clear(SpOperands *operands)
 {
-    for (guint i = 0; operands->sources && i < operands->n_terms; i++)
-        g_clear_pointer(&operands->sources[i], g_ptr_array_unref);
+    for (guint i = 0; i < operands->n_terms; i++) {
+        sp_histogram_unref(operands->histograms[i]);
+        if (operands->sources)
+            g_ptr_array_unref(operands->sources[i]);
+    }
     g_free(operands->sources);
-    g_free(operands->readings);
     g_free(operands->values);
+    g_free(operands->natures);
     g_free(operands->stats);
+    g_free(operands->histograms);
+    sp_machine_free(operands->machine);
 }

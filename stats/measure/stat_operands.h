@@ -1,42 +1,41 @@
 /* Finds the operands of a query's formulas in one dump. */
 #pragma once
 
-#include "stats/measure/stat_dump.h"
+#include "stats/measure/histogram.h"
+#include "stats/measure/machine.h"
 #include "stats/measure/stat_query.h"
 
 /* A dump that was read with a query's tags, and how to take it. */
 typedef struct {
     const SpStatQuery *query;
     const SpDump *dump;
-    const SpDump *previous; /* under `delta`; NULL for the first dump */
-    bool delta;
+    bool delta; /* the dump is a difference or a sum, from dump_arithmetic.h */
     bool weighted;
     bool explain;
+    bool want_cpus;
 
     const SpJobSet *jobs; /* these three may be NULL */
     const SpJob *job;
     const char *path;
-    SpNotes *notes;
+    SpMachineScope scope; /* which must have notes */
 } SpEvaluation;
 
-/* A stat of the dump as formulas see it. */
 typedef struct {
-    SpValue value;
-    bool is_new;   /* under `delta`: the dump before lacks it, so `value` is its rise from zero */
-    bool is_ratio; /* and so can't be used; only ever set under `delta` or `weighted` */
-} SpReading;
-
-typedef struct {
-    SpReading *readings; /* for each stat; NULL if they are just the dump's values */
-
     /* For each term. */
     SpValue *values;
+    SpNature *natures;
     const SpStatInfo **stats; /* the one that a name resolved to, or NULL */
+    SpHistogram **histograms; /* behind a percentile or a mean, or NULL */
     GPtrArray **sources;      /* of names; the whole array is NULL unless explaining */
     guint n_terms;
+
+    SpMachine *machine; /* NULL unless something needed it */
 } SpOperands;
 
-/* Fails if a ratio would have to be differenced or weighted. Clear `operands` either way. */
+/* Whether a stat has no meaning in a dump that is to be differenced or weighted. */
+bool sp_evaluation_refuses(const SpEvaluation *evaluation, const SpStat *stat);
+
+/* Fails if it refuses a stat that a formula names. Clear `operands` either way. */
 bool sp_operands_find(SpOperands *operands, const SpEvaluation *evaluation, GError **error);
 void sp_operands_clear(SpOperands *operands);
 

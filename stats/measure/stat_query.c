@@ -1,6 +1,5 @@
 #include "stats/measure/stat_query.h"
 
-#include "stats/measure/machine.h"
 #include "stats/measure/stat_glob.h"
 #include "stats/measure/stat_names.h"
 
@@ -11,9 +10,12 @@ static void clear_item(void *data)
     g_free(item->name);
 }
 
-static void clear_glob(void *glob)
+static void clear_glob(void *data)
 {
-    g_free(((SpQueryGlob *)glob)->canonical);
+    SpQueryGlob *glob = data;
+    g_free(glob->text);
+    g_free(glob->canonical);
+    g_free(glob->members);
 }
 
 static void free_array(void *array)
@@ -29,11 +31,13 @@ SpStatQuery *sp_stat_query_new(const SpJobSet *jobs)
         .terms = sp_terms_new(),
         .names = sp_stat_config_load("names.yaml"),
         .ready = sp_stat_config_load("ready.yaml"),
+        .quantities = g_array_new(false, false, sizeof(SpQuantity)),
         .jobs = jobs,
         .item_numbers = g_hash_table_new(g_str_hash, g_str_equal),
         .ready_terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array),
         .by_canonical = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array),
+        .distributions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .globs = g_array_new(false, false, sizeof(SpQueryGlob)),
         .tags = g_ptr_array_new_with_free_func(g_free),
         .matched = g_array_new(false, true, sizeof(bool)),
@@ -41,6 +45,7 @@ SpStatQuery *sp_stat_query_new(const SpJobSet *jobs)
     g_array_set_clear_func(query->items, clear_item);
     g_array_set_clear_func(query->globs, clear_glob);
     query->roles = sp_role_finder_new(query->ready);
+    sp_role_finder_learn(query->roles, sp_yaml_get(sp_yaml_root(query->ready), "basic_roles"));
     return query;
 }
 
@@ -56,8 +61,11 @@ void sp_stat_query_free(SpStatQuery *query)
     g_hash_table_unref(query->ready_terms);
     g_hash_table_unref(query->by_name);
     g_hash_table_unref(query->by_canonical);
+    g_hash_table_unref(query->distributions);
     g_array_unref(query->globs);
-    sp_role_finder_clear(&query->roles);
+    g_array_unref(query->quantities);
+    sp_cpi_models_free(query->models);
+    sp_role_finder_free(query->roles);
     g_ptr_array_unref(query->tags);
     g_array_unref(query->matched);
     g_free(query);
@@ -76,6 +84,35 @@ static const SpYamlNode *ready_formula(const SpStatQuery *query, const char *nam
     return sp_yaml_get(sp_yaml_get(sp_yaml_root(query->ready), "formulas"), name);
 }
 
+static guint add_quantity(SpStatQuery *query, const char *name)
+{
+    sp_role_finder_learn(query->roles, sp_yaml_get(sp_yaml_root(query->ready), "roles"));
+    SpQuantity quantity = sp_quantity_named(query->roles, name);
+    if (quantity.part != SP_CPI_PARTS && !query->models)
+        query->models = sp_cpi_models_new(query->roles);
+    quantity.models = query->models;
+    g_array_append_val(query->quantities, quantity);
+    SpTerm term = {.kind = SP_TERM_QUANTITY, .left = query->quantities->len - 1};
+    term.nature.kind = quantity.kind;
+    return sp_terms_add(query->terms, term);
+}
+
+static guint resolve_ready(const char *name, void *data);
+
+static guint add_ready_formula(SpStatQuery *query, const SpYamlNode *ready)
+{
+    SpTerm term = {.kind = SP_TERM_READY};
+    GError *error = NULL;
+    sp_formula_parse(query->terms, sp_yaml_get(ready, "formula")->text, 0, resolve_ready, query,
+                     &term.left, &error);
+    g_assert_no_error(error);
+    term.right = term.left;
+    term.nature.unit = sp_yaml_get(ready, "unit")->text;
+    term.nature.kind =
+        sp_yaml_get(ready, "kind") ? SP_KIND_CONSTANT : sp_unit_kind(term.nature.unit);
+    return sp_terms_add(query->terms, term);
+}
+
 /* Inside a ready formula, a name is a quantity or another ready formula, and never a label. */
 static guint resolve_ready(const char *name, void *data)
 {
@@ -83,23 +120,18 @@ static guint resolve_ready(const char *name, void *data)
     guint term;
     if (look_up(query->ready_terms, name, &term))
         return term;
-    if (name[0] == '@') {
-        term = sp_terms_add(
-            query->terms, (SpTerm){.kind = SP_TERM_QUANTITY, .left = sp_quantity_named(name + 1)});
-    } else {
-        const char *text = sp_yaml_get(ready_formula(query, name), "formula")->text;
-        GError *error = NULL;
-        sp_formula_parse(query->terms, text, 0, resolve_ready, query, &term, &error);
-        g_assert_no_error(error);
-    }
+    term = name[0] == '@' ? add_quantity(query, name + 1)
+                          : add_ready_formula(query, ready_formula(query, name));
     g_hash_table_insert(query->ready_terms, g_strdup(name), GUINT_TO_POINTER(term));
-    query->uses_ready = true;
     return term;
 }
 
 static guint add_operand(SpStatQuery *query, SpTermKind kind, const char *name)
 {
-    return sp_terms_add(query->terms, (SpTerm){.kind = kind, .text = g_strdup(name)});
+    SpTerm term = {.kind = kind, .text = g_strdup(name)};
+    term.nature.kind =
+        kind == SP_TERM_AXIS ? SP_KIND_CONSTANT : sp_stat_kind(query->names, name, "");
+    return sp_terms_add(query->terms, term);
 }
 
 static guint resolve(const char *name, void *data)
@@ -152,7 +184,6 @@ static bool parse_item(SpStatQuery *query, SpStatItem *item, GError **error)
     }
     if (ready) {
         item->formula = sp_yaml_get(ready, "formula")->text;
-        item->unit = sp_yaml_get(ready, "unit")->text;
         item->term = resolve_ready(item->name, query);
     } else {
         SpTermKind kind = sp_is_stat_glob(item->name) ? SP_TERM_COLUMNS : SP_TERM_STAT;
@@ -170,7 +201,6 @@ bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *o
 
     SpStatItem fresh = {
         .text = g_steal_pointer(&trimmed),
-        .unit = "",
         .first_term = query->terms->len,
         .origin = origin,
     };
@@ -193,4 +223,13 @@ void sp_stat_query_add_defaults(SpStatQuery *query)
     guint item;
     for (guint i = 0; i < names->count; i++)
         sp_stat_query_add(query, names->items[i]->text, NULL, &item, NULL);
+}
+
+bool sp_stat_query_follows_cpus(const SpStatQuery *query)
+{
+    for (guint i = 0; i < query->quantities->len; i++) {
+        if (sp_quantity_follows_cpus(&g_array_index(query->quantities, SpQuantity, i)))
+            return true;
+    }
+    return false;
 }

@@ -3,14 +3,13 @@
 
 #include "jobs/job.h"
 #include "stats/measure/formula.h"
+#include "stats/measure/quantities.h"
 #include "stats/measure/stat_names.h"
-#include "stats/measure/stat_roles.h"
 #include "util/notes.h"
 
 typedef struct {
     char *text; /* as typed */
     char *name;
-    const char *unit;         /* of a ready formula; else "" */
     guint first_term;         /* it added the terms from here to the next item's first */
     guint term;               /* its value */
     const char *formula;      /* NULL for a name or a glob */
@@ -21,26 +20,35 @@ typedef enum {
     SP_FOUND_EXACT,
     SP_FOUND_ALIAS, /* by its name in another version of gem5 */
     SP_FOUND_TWIN,  /* it is the second line of a dump with the name that matches */
+
+    /* It is read only for what it shows of others: that a member of a glob exists, or how wide a
+     * histogram's buckets are. */
+    SP_FOUND_WITNESS,
 } SpTermMatchKind;
 
 typedef struct {
     guint term;
     SpTermMatchKind kind;
+    bool is_element;       /* of a distribution that the term names */
+    const SpOwner *member; /* what a glob's last star stands for, such as a core; may be NULL */
 } SpTermMatch;
 
 /* What a real stat is wanted for: the `tag` of its SpStatInfo. */
 typedef struct {
     SpRole role;
-    SpStatNature nature;
     bool is_twin; /* name#2 */
     guint n_matches;
     SpTermMatch matches[];
 } SpStatTag;
 
-/* A glob of the query, with the spelling that aliases are matched against. */
+/* A glob that a term's stats are found by. It owns its strings. */
 typedef struct {
     guint term;
-    char *canonical;
+    char *text;
+    char *canonical; /* what aliases are matched against; NULL if it takes none */
+    bool of_elements;
+    bool of_witnesses;
+    char *members; /* the start of `text`, or "::" and its end, that names a member; may be NULL */
 } SpQueryGlob;
 
 typedef struct SpStatQuery {
@@ -48,17 +56,19 @@ typedef struct SpStatQuery {
     GArray *terms;
     SpYaml *names;
     SpYaml *ready;
-    bool uses_ready;
+    GArray *quantities;  /* of SpQuantity */
+    SpCpiModels *models; /* NULL unless the CPI stack is used */
 
     const SpJobSet *jobs;
     GHashTable *item_numbers; /* by text and by name */
     GHashTable *ready_terms;
-    GHashTable *by_name;      /* → a GArray of the terms for that stat */
-    GHashTable *by_canonical; /* the same, by sp_stat_canonical_name() */
-    GArray *globs;            /* of SpQueryGlob */
+    GHashTable *by_name;       /* → a GArray of the terms for that stat */
+    GHashTable *by_canonical;  /* the same, by sp_stat_canonical_name() */
+    GHashTable *distributions; /* the canonical NAME::** of those that a name is one line of */
+    GArray *globs;             /* of SpQueryGlob */
 
     /* These change as names are met. */
-    SpRoleFinder roles;
+    SpRoleFinder *roles;
     GPtrArray *tags;
     GArray *matched; /* of bool, for each term */
 } SpStatQuery;
@@ -73,6 +83,9 @@ bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *o
 
 /* Adds the columns that are shown when none is asked for. */
 void sp_stat_query_add_defaults(SpStatQuery *query);
+
+/* Whether the choice of cores bears on any of its columns. */
+bool sp_stat_query_follows_cpus(const SpStatQuery *query);
 
 static inline const SpStatItem *sp_stat_query_item(const SpStatQuery *query, guint index)
 {

@@ -3,18 +3,19 @@
 
 #include <glib.h>
 
-#include "stats/measure/stat_dump.h"
+#include "stats/measure/histogram.h"
 
 /* A glob for every stat. It draws no warning about names that occur twice. */
 #define SP_EVERY_STAT "**"
 
 /* The strings belong to the request that the run was read for. */
 typedef struct {
-    const char
-        *name; /* of the column: the name as typed, a label, or the stat that a glob matched */
+    /* Of the column: the name as typed, a label, or the stat that a glob matched. */
+    const char *name;
     const char *unit;       /* "" if it is not known */
     const SpStatInfo *stat; /* the one stat that it shows; NULL for a formula, or if it is absent */
     guint item;             /* which of the request's names, globs and formulas it came from */
+    SpStatKind kind;
     SpValue value;
 } SpStatCell;
 
@@ -27,6 +28,14 @@ typedef struct {
      * absent; a glob has one for each match, in the file's order. */
     SpStatCell *cells;
     size_t n_cells;
+
+    /* For each cell of dumps that were added up, half the width of its 95% confidence interval,
+     * with the dumps as samples. That is absent but for ratios. NULL for any other row. */
+    SpValue *margins;
+
+    /* The CPUs that did and did not run; each list ends with NULL, or is NULL unless asked for. */
+    char **busy_cpus;
+    char **idle_cpus;
 
     SpValue *operands; /* what the formulas were computed from; NULL unless asked for */
     char **sources;    /* the real stats behind each cell, as text; NULL unless asked for */

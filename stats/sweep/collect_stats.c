@@ -1,151 +1,156 @@
 #include "stats/sweep/collect_stats.h"
 
-#include "stats/measure/stat_evaluate.h"
-
-#define MAX_LISTED_LABELS 8
+#include "stats/measure/dump_arithmetic.h"
+#include "stats/sweep/dump_history.h"
+#include "stats/sweep/dump_region.h"
 
 typedef struct {
     SpRun *run;
     const SpStatsRequest *request;
     const SpJobSet *jobs;
     const char *path;
+    SpLazyConfig config;
 
-    GQueue recent;     /* the dumps that may yet be chosen, after the one before them */
+    SpDumpPicker picker;
+    SpDumpHistory *history;
+    SpDumpRegion region;
+    size_t n_picked;
+    bool picked_a_cut;
     uint64_t cut_line; /* where the last dump without an End line begins */
-    size_t n_labelled; /* with the label that was asked for */
-    GPtrArray *labels; /* the first few others */
+    bool is_damaged;   /* so that the dumps from here on may not be those that they seem */
 } Collector;
 
-static void free_dump(void *dump)
+static SpEvaluation evaluation_of(Collector *collector, const SpDump *dump)
 {
-    sp_dump_free(dump);
+    const SpStatsRequest *request = collector->request;
+    SpEvaluation evaluation = sp_stats_request_evaluation(
+        request, collector->jobs, collector->run->job, &collector->config, &collector->run->notes);
+    evaluation.dump = dump;
+    evaluation.delta = request->delta || request->sum_dumps;
+    evaluation.path = collector->path;
+    return evaluation;
 }
 
-static void add_row(Collector *collector, const GList *link, size_t number)
+static void evaluate(Collector *collector, SpDump *dump, SpStatRow *row)
 {
     SpRun *run = collector->run;
     const SpStatsRequest *request = collector->request;
-    const SpDump *dump = link->data;
-    const SpDump *previous = request->delta && link->prev ? link->prev->data : NULL;
-    SpStatRow row = {
-        .dump = number,
-        .label = g_strdup(dump->label),
-        .cut = !dump->complete || (previous && !previous->complete),
-    };
-    if (!row.cut && dump->bad_name)
-        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, dump->line + dump->bad_offset,
-                     "the value of %s is no number, so it is left empty", dump->bad_name);
-    SpEvaluation evaluation = {
-        .query = request->query,
-        .dump = dump,
-        .previous = previous,
-        .delta = request->delta,
-        .weighted = request->weighted,
-        .explain = request->explain,
-        .jobs = collector->jobs,
-        .job = run->job,
-        .path = collector->path,
-        .notes = &run->notes,
-    };
-    if (!row.cut && !run->refusal)
-        sp_stat_evaluate(&evaluation, &row, &run->refusal);
-    if (!row.cut && request->take_row) {
-        request->take_row(&row, request->data);
-        g_clear_pointer(&row.cells, g_free);
-        row.n_cells = 0;
+    guint n_own = dump->stats->len;
+    if (run->extra_stats)
+        sp_dump_add_saved(dump, request->catalog, (const SpSavedStat *)run->extra_stats->data,
+                          run->extra_stats->len);
+    SpEvaluation evaluation = evaluation_of(collector, dump);
+    if (!run->refusal)
+        sp_stat_evaluate(&evaluation, row, &run->refusal);
+    g_array_set_size(dump->stats, n_own);
+
+    if (request->take_row) {
+        request->take_row(row, request->data);
+        g_clear_pointer(&row->cells, g_free);
+        row->n_cells = 0;
     }
-    g_array_append_val(run->stat_rows, row);
 }
 
-static bool has_chosen_label(Collector *collector, const char *label)
+static void pick_dump(SpDump *dump, const SpDump *previous, size_t number, void *data)
 {
-    if (g_strcmp0(label, collector->request->dump.text) == 0) {
-        collector->n_labelled++;
-        g_array_set_size(collector->run->stat_rows, 0);
-        return true;
+    Collector *collector = data;
+    SpRun *run = collector->run;
+    const SpStatsRequest *request = collector->request;
+    bool subtracts = request->delta || request->sum_dumps;
+    bool is_cut = !dump->complete || (subtracts && previous && !previous->complete);
+    collector->n_picked++;
+    if (request->dump.kind == SP_DUMP_LABEL && !request->sum_dumps) { /* the last one counts */
+        g_array_set_size(run->stat_rows, 0);
+        collector->picked_a_cut = false;
     }
-    if (!collector->labels)
-        collector->labels = g_ptr_array_new_with_free_func(g_free);
-    if (label && collector->labels->len < MAX_LISTED_LABELS)
-        g_ptr_array_add(collector->labels, g_strdup(label));
-    return false;
+    collector->picked_a_cut |= is_cut;
+    if (!is_cut && dump->bad_name)
+        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, dump->line + dump->bad_offset,
+                     "the value of %s is no number, so it is left empty", dump->bad_name);
+
+    g_autoptr(SpDump) difference =
+        subtracts && !is_cut ? sp_dump_difference(dump, previous, request->catalog) : NULL;
+    if (request->sum_dumps) {
+        if (difference && !run->refusal)
+            sp_dump_region_add(&collector->region, evaluation_of(collector, difference),
+                               request->catalog, &run->refusal);
+        return;
+    }
+    SpStatRow row = {.dump = number, .label = g_strdup(dump->label), .cut = is_cut};
+    if (!is_cut)
+        evaluate(collector, difference ? difference : dump, &row);
+    g_array_append_val(run->stat_rows, row);
 }
 
 static void take_dump(SpDump *dump, void *data)
 {
     Collector *collector = data;
-    const SpDumpChoice *choice = &collector->request->dump;
-    size_t number = ++collector->run->n_dumps;
-    if (!dump->complete)
+    collector->run->n_dumps++;
+    if (dump->damage && !collector->is_damaged)
+        sp_notes_add(&collector->run->notes, SP_NOTE_DAMAGE, collector->path,
+                     dump->line + dump->damage_offset, "%s", dump->damage);
+    else if (!dump->complete && !collector->is_damaged)
         collector->cut_line = dump->line;
+    collector->is_damaged |= dump->damage != NULL;
+    dump->complete &= !collector->is_damaged;
 
-    bool by_number = choice->kind == SP_DUMP_NUMBER;
-    uint64_t from_end = by_number && choice->number < 0 ? (uint64_t)-choice->number : 1;
-    g_queue_push_tail(&collector->recent, dump);
-    if (collector->recent.length > from_end + 1)
-        sp_dump_free(g_queue_pop_head(&collector->recent));
-
-    if (choice->kind == SP_DUMP_ALL || (by_number && choice->number == (int64_t)number) ||
-        (choice->kind == SP_DUMP_LABEL && has_chosen_label(collector, dump->label)))
-        add_row(collector, collector->recent.tail, number);
+    sp_dump_history_add(collector->history, dump, sp_dump_picker_latest(&collector->picker));
+    sp_dump_picker_add(&collector->picker, dump);
 }
 
-/* A file that was cut short has lost its end, so nothing can be counted from there. */
-static void choose_from_end(Collector *collector, bool is_cut)
+static void add_region_row(Collector *collector)
 {
-    const SpDumpChoice *choice = &collector->request->dump;
-    size_t n_dumps = collector->run->n_dumps;
-    if (choice->kind != SP_DUMP_NUMBER || choice->number > 0 || is_cut)
-        return;
-    uint64_t back = (uint64_t)-choice->number - 1;
-    if (back < n_dumps)
-        add_row(
-            collector,
-            g_queue_peek_nth_link(&collector->recent, collector->recent.length - 1 - (guint)back),
-            n_dumps - back);
+    SpStatRow row = {.dump = collector->run->n_dumps};
+    evaluate(collector, collector->region.sum, &row);
+    sp_dump_region_add_margins(&collector->region, collector->request->query, &row);
+    g_array_append_val(collector->run->stat_rows, row);
 }
 
-static void report_no_such_dump(Collector *collector)
+static void report_choice(Collector *collector, bool is_whole, bool is_cut)
 {
     SpRun *run = collector->run;
-    const char *text = collector->request->dump.text;
-    g_autofree char *labels = NULL;
-    if (collector->labels && collector->labels->len) {
-        g_ptr_array_add(collector->labels, NULL);
-        labels = g_strjoinv(", ", (char **)collector->labels->pdata);
+    const SpStatsRequest *request = collector->request;
+    const char *text = request->dump.text;
+    if (collector->cut_line) {
+        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, collector->cut_line,
+                     "this dump has no End line: the run was cut short, or is still going");
+    } else if (!is_whole && !is_cut) {
+        g_autofree char *labels = sp_dump_history_labels(collector->history);
+        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, 0,
+                     "no dump '%s' among the %zu here%s%s", text ? text : "last", run->n_dumps,
+                     *labels ? ", whose labels include " : "", labels);
     }
-    sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, 0,
-                 "no dump '%s' among the %zu here%s%s", text ? text : "last", run->n_dumps,
-                 labels ? ", whose labels include " : "", labels ? labels : "");
+    if (request->dump.kind == SP_DUMP_LABEL && collector->n_picked > 1 && !request->sum_dumps)
+        sp_notes_add(&run->notes, SP_NOTE_WARNING, collector->path, 0,
+                     "%zu dumps are labelled '%s'; the last of them is used, and --sum-dumps would "
+                     "add them up",
+                     collector->n_picked, text);
+
+    if (text || is_cut || run->n_dumps < 2)
+        return;
+    if (sp_dump_history_has_reset(collector->history)) {
+        run->dump_choice = sp_dump_history_list(collector->history);
+        run->last_share = sp_dump_history_last_share(collector->history);
+    }
+    if (sp_value_is_absent(sp_dump_history_last_share(collector->history)))
+        sp_notes_add(&run->notes, SP_NOTE_HINT, NULL, 0,
+                     "the statistics hold several dumps, and the last is used; choose with --dump");
 }
 
 static SpRunStatus judge(Collector *collector, bool stream_is_cut)
 {
     SpRun *run = collector->run;
-    const SpDumpChoice *choice = &collector->request->dump;
-    const SpDump *last = g_queue_peek_tail(&collector->recent);
-    bool is_cut = stream_is_cut || !last->complete;
-    choose_from_end(collector, is_cut);
-
-    if (collector->cut_line)
-        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, collector->cut_line,
-                     "this dump has no End line: the run was cut short, or is still going");
-    else if (run->stat_rows->len == 0 && !is_cut)
-        report_no_such_dump(collector);
-    if (collector->n_labelled > 1)
-        sp_notes_add(&run->notes, SP_NOTE_WARNING, collector->path, 0,
-                     "%zu dumps are labelled '%s'; the last of them is used", collector->n_labelled,
-                     choice->text);
-    if (!choice->text && run->n_dumps > 1)
-        sp_notes_add(&run->notes, SP_NOTE_HINT, NULL, 0,
-                     "the statistics hold several dumps, and the last is used; choose with --dump");
-
-    if (choice->kind == SP_DUMP_ALL)
-        return is_cut || collector->cut_line ? SP_RUN_TRUNCATED : SP_RUN_OK;
-    if (run->stat_rows->len && !sp_run_stat_row(run, 0)->cut)
-        return SP_RUN_OK;
-    g_array_set_size(run->stat_rows, 0);
-    return SP_RUN_TRUNCATED;
+    bool is_cut = stream_is_cut || !sp_dump_picker_latest(&collector->picker)->complete;
+    bool is_whole = sp_dump_picker_finish(&collector->picker, is_cut) && collector->n_picked;
+    report_choice(collector, is_whole, is_cut);
+    if (!is_whole || collector->picked_a_cut) {
+        if (!sp_stats_request_has_dump_rows(collector->request))
+            g_array_set_size(run->stat_rows, 0);
+        return SP_RUN_TRUNCATED;
+    }
+    if (collector->region.sum)
+        add_region_row(collector);
+    return SP_RUN_OK;
 }
 
 static SpRunStatus read_file(Collector *collector, SpWorker *worker)
@@ -195,10 +200,21 @@ void sp_collect_stats(SpRun *run, const SpStatsRequest *request, const SpJobSet 
                      paths[0], paths[1]);
         return;
     }
-    Collector collector = {.run = run, .request = request, .jobs = jobs, .path = paths[0]};
+    char **configs = run->job->files.paths[SP_FILE_CONFIG];
+    g_autoptr(SpDumpHistory) history = sp_dump_history_new();
+    Collector collector = {
+        .run = run,
+        .request = request,
+        .jobs = jobs,
+        .path = paths[0],
+        .config.path = configs ? configs[0] : NULL,
+        .picker = {.choice = &request->dump, .pick = pick_dump, .data = &collector},
+        .history = history,
+    };
     run->stats_status = read_file(&collector, worker);
-    g_queue_clear_full(&collector.recent, free_dump);
-    g_clear_pointer(&collector.labels, g_ptr_array_unref);
+    sp_dump_picker_clear(&collector.picker);
+    sp_dump_region_clear(&collector.region);
+    sp_config_free(collector.config.loaded);
 }
 
 void sp_dump_tally_add(SpDumpTally *tally, const SpRun *run)
@@ -211,10 +227,24 @@ void sp_dump_tally_add(SpDumpTally *tally, const SpRun *run)
         tally->most = run->job;
         tally->n_most = run->n_dumps;
     }
+    if (sp_value_is_absent(run->last_share))
+        return;
+    double share = sp_value_to_double(run->last_share);
+    tally->least_share = tally->n_shares ? MIN(tally->least_share, share) : share;
+    tally->most_share = MAX(tally->most_share, share);
+    tally->n_shares++;
 }
 
 void sp_dump_tally_report(const SpDumpTally *tally)
 {
+    if (tally->n_shares) {
+        g_autofree char *least = g_strdup_printf("%.3g%%", tally->least_share);
+        g_autofree char *most = g_strdup_printf("%.3g%%", tally->most_share);
+        bool differ = !g_str_equal(least, most);
+        sp_say("note: the statistics were reset between dumps, and the last is used, which covers "
+               "%s%s%s of the run's ticks; choose with --dump",
+               least, differ ? " to " : "", differ ? most : "");
+    }
     if (tally->n_fewest != tally->n_most)
         sp_say("warning: the runs have unequal numbers of dumps, from %zu (%s) to %zu (%s); one "
                "may have ended early",

@@ -15,9 +15,15 @@ typedef struct {
     size_t n_fewest;
     const SpJob *most;
     size_t n_most;
+
+    /* Of the runs whose last dump is used though it covers only a percentage of them. */
+    size_t n_shares;
+    double least_share;
+    double most_share;
 } SpDumpTally;
 
 void sp_dump_tally_add(SpDumpTally *tally, const SpRun *run);
 
-/* Warns if those differ, as the same --dump may then be another part of each run. */
+/* Warns if the numbers differ, as the same --dump may then be another part of each run, and says
+ * how much the last dumps cover. */
 void sp_dump_tally_report(const SpDumpTally *tally);

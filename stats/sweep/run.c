@@ -39,6 +39,8 @@ static void clear_run(void *data)
     g_ptr_array_unref(run->cpus);
     g_array_unref(run->stat_rows);
     g_clear_error(&run->refusal);
+    g_free(run->dump_choice);
+    g_clear_pointer(&run->extra_stats, g_array_unref);
     sp_config_free(run->config);
 }
 

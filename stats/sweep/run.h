@@ -41,6 +41,12 @@ typedef struct {
     GArray *stat_rows; /* of SpStatRow: the chosen dump, or each under --dump all */
     GError *refusal;   /* the request can't be met for these statistics, which ends the sweep */
 
+    /* Set only where no dump was chosen, and a reset keeps the last from covering the others. */
+    char *dump_choice;  /* the dumps, as a list for a message */
+    SpValue last_share; /* the percentage of the run's ticks that the last covers, if known */
+
+    GArray *extra_stats; /* of SpSavedStat, which formulas see in every dump; may be NULL */
+
     SpConfig *config; /* NULL unless asked for, or if the run has no config.ini */
 } SpRun;
 

@@ -1,32 +1,12 @@
 #include "stats/sweep/stats_request.h"
 
 #include "stats/format/stats_txt/reader.h"
-#include "stats/measure/stat_evaluate.h"
-
-static bool parse_dump(SpDumpChoice *choice, const char *text, GError **error)
-{
-    *choice = (SpDumpChoice){SP_DUMP_NUMBER, -1, text};
-    if (!text || g_str_equal(text, "last"))
-        return true;
-    if (g_str_equal(text, "all"))
-        choice->kind = SP_DUMP_ALL;
-    else if (g_str_equal(text, "first"))
-        choice->number = 1;
-    else if (!sp_parse_i64(sp_span_of(text), &choice->number))
-        choice->kind = SP_DUMP_LABEL;
-    if (!*text || choice->number == 0)
-        return sp_fail(error,
-                       "there is no dump '%s'; use last, first, all, a label, or a number that "
-                       "counts from 1, or back from -1",
-                       text);
-    return true;
-}
 
 SpStatsRequest *sp_stats_request_new(const SpJobSet *jobs, const char *dump, GError **error)
 {
     const SpYamlNode *setting = jobs && !dump ? sp_job_set_setting(jobs, "dump") : NULL;
     SpDumpChoice choice;
-    if (!parse_dump(&choice, setting ? setting->text : dump, error)) {
+    if (!sp_dump_choice_parse(&choice, setting ? setting->text : dump, error)) {
         if (setting)
             sp_yaml_place_error(setting, error);
         return NULL;
@@ -83,6 +63,16 @@ bool sp_stats_request_add_job_file(SpStatsRequest *request, const SpJobSet *jobs
     return nodes != NULL;
 }
 
+bool sp_stats_request_uses_cpus(const SpStatsRequest *request)
+{
+    return sp_stat_query_follows_cpus(request->query);
+}
+
+SpStatKind sp_stats_request_kind(const SpStatsRequest *request, const char *name, const char *unit)
+{
+    return sp_stat_catalog_kind(request->catalog, name, unit);
+}
+
 guint sp_stats_request_item_count(const SpStatsRequest *request)
 {
     return request->query->items->len;
@@ -117,24 +107,41 @@ bool sp_stats_request_check(const SpStatsRequest *request, GError **error)
     return true;
 }
 
+SpEvaluation sp_stats_request_evaluation(const SpStatsRequest *request, const SpJobSet *jobs,
+                                         const SpJob *job, SpLazyConfig *config, SpNotes *notes)
+{
+    const char *system = job && job->system ? job->system : request->system;
+    return (SpEvaluation){
+        .query = request->query,
+        .weighted = request->weighted,
+        .explain = request->explain,
+        .want_cpus = request->want_cpus,
+        .jobs = jobs,
+        .job = job,
+        .scope = {system, request->cpu_numbers, config, notes},
+    };
+}
+
+bool sp_stats_request_evaluate_saved(const SpStatsRequest *request, const SpSavedRun *run,
+                                     SpStatRow *row, SpNotes *notes, GError **error)
+{
+    g_autoptr(SpDump) dump = sp_dump_new(0);
+    sp_dump_add_saved(dump, request->catalog, run->stats, run->count);
+    SpLazyConfig config = {.config = run->config};
+    SpEvaluation evaluation =
+        sp_stats_request_evaluation(request, run->jobs, run->job, &config, notes);
+    evaluation.dump = dump;
+    *row = (SpStatRow){0};
+    return sp_stat_evaluate(&evaluation, row, error);
+}
+
 SpStatRow sp_stats_request_evaluate(const SpStatsRequest *request, const SpJobSet *jobs,
                                     const SpJob *job, const SpSavedStat *stats, size_t count,
                                     SpNotes *notes)
 {
-    g_autoptr(SpDump) dump = sp_dump_new(0);
-    for (size_t i = 0; i < count; i++) {
-        SpStat stat = {sp_stat_catalog_add(request->catalog, sp_span_of(stats[i].name)),
-                       stats[i].value};
-        if (!stat.info->tag)
-            continue;
-        SpSpan unit = sp_span_of(stats[i].unit ? stats[i].unit : "");
-        stat.info = sp_stat_catalog_describe(request->catalog, stat.info, sp_span_of(""), unit);
-        g_array_append_val(dump->stats, stat);
-    }
-    SpEvaluation evaluation = {
-        .query = request->query, .dump = dump, .jobs = jobs, .job = job, .notes = notes};
-    SpStatRow row = {0};
-    sp_stat_evaluate(&evaluation, &row, NULL);
+    SpStatRow row;
+    sp_stats_request_evaluate_saved(request, &(SpSavedRun){jobs, job, stats, count, NULL}, &row,
+                                    notes, NULL);
     return row;
 }
 

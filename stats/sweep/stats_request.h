@@ -7,23 +7,9 @@
  * request, so free it last. One request may serve several sweeps, one after another. */
 #pragma once
 
-#include "jobs/job.h"
-#include "stats/measure/stat_row.h"
+#include "stats/measure/stat_evaluate.h"
+#include "stats/sweep/dump_choice.h"
 #include "util/notes.h"
-
-typedef enum {
-    SP_DUMP_NUMBER,
-    SP_DUMP_LABEL,
-    SP_DUMP_ALL,
-} SpDumpKind;
-
-typedef struct {
-    SpDumpKind kind;
-    int64_t number;   /* from 1, or from the end if negative */
-    const char *text; /* as typed, and borrowed; NULL for the default, which is the last */
-} SpDumpChoice;
-
-typedef struct SpStatQuery SpStatQuery;
 
 typedef struct {
     SpStatQuery *query;
@@ -35,8 +21,14 @@ typedef struct {
     bool optional; /* a run with no statistics is `missing`, but no damage, and nothing is said */
     bool lenient;  /* a name that no run has doesn't fail the sweep: see sp_stats_request_check() */
     bool delta;
-    bool weighted; /* the rows keep their operands, for sp_formulas_weigh() */
+    bool sum_dumps; /* the chosen dumps are one region, and so one row */
+    bool weighted;  /* the rows keep their operands, for sp_formulas_weigh() */
     bool explain;
+    bool want_cpus; /* the rows say which CPUs ran */
+
+    /* What the ready formulas are about. Both are borrowed, and NULL for all. */
+    const GArray *cpu_numbers; /* of uint64_t */
+    const char *system;        /* for a job that names none, as a baseline's do */
 
     /* Optional, for --dump all, whose cells could fill the memory. It gets each whole dump's row in
      * order, and the run then keeps that row without cells. Runs are read one at a time. */
@@ -64,6 +56,18 @@ bool sp_stats_request_add(SpStatsRequest *request, const char *text, const SpYam
 /* Adds the job file's `stats`, if it has any. */
 bool sp_stats_request_add_job_file(SpStatsRequest *request, const SpJobSet *jobs, GError **error);
 
+/* Whether a run has a row for each of several dumps. */
+static inline bool sp_stats_request_has_dump_rows(const SpStatsRequest *request)
+{
+    return request->dump.kind == SP_DUMP_ALL && !request->sum_dumps;
+}
+
+/* Whether `cpu_numbers` can have an effect. */
+bool sp_stats_request_uses_cpus(const SpStatsRequest *request);
+
+/* What a stat of this name and unit is. */
+SpStatKind sp_stats_request_kind(const SpStatsRequest *request, const char *name, const char *unit);
+
 guint sp_stats_request_item_count(const SpStatsRequest *request);
 
 /* An item as typed, and its column's name (for a glob, the glob). */
@@ -77,11 +81,23 @@ bool sp_stats_request_check_item(const SpStatsRequest *request, guint item, GErr
  * this unless the request is lenient. It passes if no statistics were read at all. */
 bool sp_stats_request_check(const SpStatsRequest *request, GError **error);
 
+/* How the request has one of a job's dumps evaluated. The caller sets the dump. */
+SpEvaluation sp_stats_request_evaluation(const SpStatsRequest *request, const SpJobSet *jobs,
+                                         const SpJob *job, SpLazyConfig *config, SpNotes *notes);
+
+/* A run's statistics, as a baseline holds them. */
 typedef struct {
-    const char *name;
-    const char *unit;
-    SpValue value;
-} SpSavedStat;
+    const SpJobSet *jobs; /* without these two, axes are absent */
+    const SpJob *job;
+    const SpSavedStat *stats;
+    size_t count;
+    const SpConfig *config; /* may be NULL */
+} SpSavedRun;
+
+/* Fills in the row that such a run would have; the caller clears it either way. It fails if the
+ * request is `weighted` and names a ratio. */
+bool sp_stats_request_evaluate_saved(const SpStatsRequest *request, const SpSavedRun *run,
+                                     SpStatRow *row, SpNotes *notes, GError **error);
 
 /* The row that a run with these statistics would have; the caller clears it. Without `jobs` and
  * `job`, axes are absent. The request must be neither `delta` nor `weighted`. */

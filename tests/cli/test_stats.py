@@ -112,6 +112,25 @@ class FailedRuns(StatsTest):
         self.assertEqual([(row["dump"], row["status"], row["x"]) for row in rows],
                          [("1", "ok", "2"), ("2", "truncated", "")])
 
+    def test_lost_bytes_and_lost_begin_lines_spoil_the_dumps_from_there_on(self):
+        whole = dump({"simTicks": 5, **{f"counter{i}": i for i in range(20)}, "x": 1})
+        for second, cause in ((whole[:300] + "\0" * 400 + whole[700:], "NUL bytes"),
+                              ("\0" * len(whole), "NUL bytes"),
+                              (whole.replace("Begin Sim", "Beg#n Sim"), "lost its Begin line"),
+                              (whole[200:], "lost its Begin line")):
+            for rest in ("", whole):
+                self.write("runs/cut/stats.txt", whole + second + rest)
+                self.assertIn(cause, self.refusal("stats", "runs/cut", "-s", "x"))
+                row, = self.rows("stats", "runs/cut", "-s", "x", "--dump", "1")
+                self.assertEqual((row["status"], row["x"]), ("ok", "1"))
+
+    def test_small_files_that_unpack_past_a_limit_are_refused(self):
+        for text, cause in ((BEGIN + "x 1\n" * 10**6, "1000 lines with one name"),
+                            (BEGIN + "x " + "|" * 10**6 + "\n", "65536 values on one line"),
+                            (BEGIN * (10**6 + 1), "1000000 dumps")):
+            self.write("big/stats.txt.gz", gzip.compress((text + END).encode(), 1))
+            self.assertIn(cause, self.refusal("stats", "big", "--list", preexec_fn=caps(300, 10)))
+
     def test_a_value_that_is_no_number_is_named_with_its_line(self):
         self.write("runs/a/stats.txt", BEGIN + "y 1\nx 1z\n" + END)
         result = self.call("stats", "runs/a", "-s", "x", "--format", "csv")
@@ -147,20 +166,6 @@ class Dumps(StatsTest):
         self.assertIn("system.cpu.ipc is a ratio",
                       self.refusal("stats", "runs", "--delta", "-s", "system.cpu.ipc"))
 
-    def test_delta_warns_of_a_run_that_was_reset(self):
-        self.run_with("a", {"x": 9}, {"x": 4})
-        self.assertRegex(self.warnings("--delta", "-s", "x"), "x falls between .* drop --delta")
-
-    def test_delta_does_not_take_a_falling_level_for_a_reset(self):
-        self.run_with("a", {"simTicks": 5, "finalTick": 5, "x": 9},
-                      {"simTicks": 8, "finalTick": 8, "x": 4})
-        self.assertRegex(self.warnings("--delta", "-s", "x"), "x falls between .* no reset")
-
-    def test_instructions_that_were_never_reset_are_warned_of_in_a_formula(self):
-        self.run_with("a", {"sim_ticks": 5, "final_tick": 9, "sim_insts": 10, "x": 1})
-        self.assertIn("use 'insts'", self.warnings("-s", "per=x / sim_insts"))
-        self.assertEqual(self.warnings("-s", "sim_insts"), "")
-
 
 class Columns(StatsTest):
     def setUp(self):
@@ -187,16 +192,25 @@ class Columns(StatsTest):
             "rare + 1": ["2", ""],
             "default(rare, 0) + 1": ["2", "1"],
             "s.c0.n / 0": ["inf", "inf"],
+            "-s.c1.n ^ 2": ["-36", "-4"],
+            "2 ^ 3 ^ s.c0.n * 2 ^ -1": ["256", "4"],
+            "3 ^ 39 + s.c0.n": [str(3**39 + 2), str(3**39 + 1)],
+            "sqrt(8 * s.c1.n - 12) + abs(1 - width) + log(1)": ["7", "5"],
+            "geomean(s.c0.n, 8 * width)": [str(32**0.5)] * 2,
+            "hmean({s.c*.n})": ["3", str(54 / 29)],
+            "hmean(width, 4, 4)": ["3", "4"],
             "9007199254740993 * 2 + s.c0.n": ["18014398509481988", "18014398509481987"],
         }.items():
             self.assertEqual(self.values(formula), expected, formula)
 
     def test_a_bad_formula_gets_a_caret(self):
-        for formula, place in {"f=1 + * 2": 6, "f=(1 + 2": 8, "f=log(2)": 2, "f=é + {s.*}": 6,
-                               "f=rare rare": 7}.items():
+        for formula, place in {"f=1 + * 2": 6, "f=(1 + 2": 8, "f=exp(2)": 2, "f=é + {s.*}": 6,
+                               "f=rare rare": 7, "f=sqrt(1, 2)": 2, "f=percentile(x, 101)": 16,
+                               "f=percentile(1, 50)": 2, "f=geomean({s.*}, 2)": 2}.items():
             lines = self.refusal("stats", "runs", "-s", formula).splitlines()
             self.assertEqual(lines[1:], [f"  {formula}", "  " + " " * place + "^"])
-        self.assertIn("limit of 100", self.refusal("stats", "runs", "-s", "f=" + "(" * 9000))
+        for deep in ("(" * 9000, "2^" * 9000 + "2"):
+            self.assertIn("limit of 100", self.refusal("stats", "runs", "-s", f"f={deep}"))
 
     def test_an_unknown_name_offers_the_nearest(self):
         self.assertIn("did you mean 'rare'", self.refusal("stats", "runs", "-s", "raer"))
@@ -214,6 +228,19 @@ class Columns(StatsTest):
                          [["1", "2"], ["4", "5"]])
         self.assertEqual(self.column("stats", "-s", "simInsts", "--explain"),
                          ["sim_insts", "simInsts"])
+
+    def test_names_that_changed_between_releases(self):
+        for old, new in (("m.bytesReadDRAM", "m.dram.dramBytesRead"),
+                         ("m.dram.bytesRead", "m.dram.dramBytesRead"),
+                         ("m.totQLat", "m.dram.totQLat"),
+                         ("cpu.rename.BlockCycles", "cpu.rename.status::Blocked"),
+                         ("cpu.decode.RunCycles", "cpu.decode.runCycles"),
+                         ("cpu.dtb.rdMisses", "cpu.mmu.dtb.rdMisses"),
+                         ("ruby.latency_hist_seqr::mean", "ruby.m_latencyHistSeqr::mean")):
+            self.run_with("w2", {old: 1})
+            self.run_with("w4", {new: 2})
+            self.assertEqual([list(row.values())[2:] for row in self.stats("-s", old, "-s", new)],
+                             [["1", "1"], ["2", "2"]], old)
 
     def test_varying_ranks_by_variation_and_leaves_out_the_host(self):
         self.run_with("w2", {"hostSeconds": 1, "same": 5, "little": 99, "much": 1, "some": 1,

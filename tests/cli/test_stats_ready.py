@@ -73,11 +73,86 @@ class Ready(StatsTest):
                       ["system.cpu1", "system.switch_cpus1", "system.switch_cpus_11"],
                       ["board.processor.start.core", "board.processor.switch.core"]):
             stats = {key: value for name in names for key, value in cpu(10, 20, name).items()}
-            self.check(stats, {"ipc": 0.5, "cycles": 20 * len(names)}, says="switch of CPUs")
+            self.check(stats, {"ipc": 0.5, "cycles": 20 * len(names)})
 
-    def test_cpus_of_two_kinds_are_pointed_out(self):
-        self.check({**cpu(10, 20, "system.big.cpus0"), **cpu(5, 10, "system.little.cpus0")},
-                   {"ipc": 0.75}, says="side by side")
+    def test_config_ini_says_whether_cpus_of_any_names_took_turns(self):
+        for first, second in (("system.warm", "system.detailed"),
+                              ("board.processor.cores0.core", "board.processor.cores1.core")):
+            stats = {**cpu(10, 20, first), **cpu(5, 10, second)}
+            for switched_out, cpu_id, ipc in (("true", 0, 0.5), ("false", 1, 0.75)):
+                self.write("runs/a/config.ini",
+                           f"[{first}]\ncpu_id=0\nswitched_out=false\n"
+                           f"[{second}]\ncpu_id={cpu_id}\nswitched_out={switched_out}\n")
+                self.check(stats, {"ipc": ipc})
+
+    def test_without_config_ini_unlike_cpus_must_be_seen_to_overlap(self):
+        stats = {**cpu(1000, 2000, "system.big.cpus0"), **cpu(500, 1000, "system.little.cpus0"),
+                 "system.big.clk_domain.clock": 500, "system.little.clk_domain.clock": 1000}
+        self.check({**stats, "simTicks": 10**6}, {"ipc": 0.75})
+        self.check({**stats, "simTicks": 2 * 10**6}, {"ipc": None}, says="whether they took turns")
+
+    def test_cores_that_slept_count_the_time_that_passed(self):
+        stats = {**cpu(500, 400, "system.cpu0"), **cpu(500, 500, "system.cpu1"),
+                 "system.cpu0.quiesceCycles": 600}
+        self.check(stats, {"cycles": 1000, "ipc": 1})
+        clocks = {"system.clk_domain.clock": 250, "system.cpu_clk_domain.clock": 500}
+        self.check({**stats, **clocks, "system.cpu0.quiesceCycles": 9, "simTicks": 10**6},
+                   {"cycles": 2000})
+
+    def test_kvm_gives_no_ipc_even_with_the_hosts_cycles(self):
+        kvm = {"system.cpu.numVMExits": 7, "system.cpu.ipc": 0}
+        self.check({**cpu(0, 900), **kvm}, {"insts": None, "ipc": None}, says="KVM")
+        self.check({**cpu(90, 900), **kvm}, {"insts": 90, "cpi": None}, says="KVM")
+
+    def test_only_cpus_that_use_the_caches_count_towards_mpki(self):
+        detailed = {**cpu(1000, 2000, "system.switch_cpus"), **cpu(999000, 10**6)}
+        self.check({**detailed, "system.cpu.numVMExits": 3, **ruby("system.l1d", 50, 400)},
+                   {"l1d_mpki": 50})
+        self.check({**detailed, **cache("system.cpu.dcache", 50, 400, "switch_cpus.data")},
+                   {"l1d_mpki": 50})
+
+    def test_branches_are_the_committed_ones_or_the_nearest_to_them(self):
+        old = {**cpu(10000, 1), "system.cpu.branchPred.condPredicted": 195,
+               "system.cpu.branchPred.condIncorrect": 275}
+        self.check(old, {"branch_mpki": 27.5, "branch_miss_rate": None}, says="fewer branches")
+        old["system.cpu.branchPred.lookups"] = 1100
+        self.check(old, {"branch_miss_rate": 0.25})
+        old |= {"system.cpu.commit.branchMispredicts": 220, "system.cpu.commit.branches": 880}
+        self.check(old, {"branch_mpki": 22, "branch_miss_rate": 0.25})
+        self.check({**old, "system.cpu.branchPred.committed_0::total": 1000,
+                    "system.cpu.branchPred.mispredicted_0::total": 219},
+                   {"branch_mpki": 21.9, "branch_miss_rate": 0.219})
+
+    def test_a_traffic_generator_has_a_miss_rate_but_no_mpki(self):
+        self.check({**cache("system.l1d", 30, 120, "tgen"), "simTicks": 9},
+                   {"l1d_miss_rate": 0.25, "l1d_mpki": None}, says="l1d_mpki is empty")
+
+    def test_caches_of_gpu_systems_give_no_false_rate(self):
+        self.check({**cpu(1000, 1), **ruby("system.ruby.cp_cntrl0.L2cache", 9, 9),
+                    **ruby("system.ruby.cp_cntrl0.L1Icache", 0, 0),
+                    **ruby("system.ruby.tcc_cntrl0.L2cache", 70, 70),
+                    **ruby("system.ruby.dir_cntrl0.L3CacheMemory", 80, 80)},
+                   {"l2_miss_rate": None, "l1i_miss_rate": None, "llc_mpki": 9}, says="no hits")
+
+    def test_the_last_level_is_the_deepest_that_there_is(self):
+        stats = {**cpu(1000, 1), **cache("system.cpu.dcache", 8, 90),
+                 **cache("system.cpu.icache", 1, 90, "cpu.inst")}
+        self.check(stats, {"llc_mpki": 9})
+        stats |= cache("system.l2", 4, 9)
+        self.check(stats, {"llc_mpki": 4})
+        self.check({**stats, **cache("system.l3", 2, 4)}, {"llc_mpki": 2, "l2_mpki": 4})
+        self.check({**cpu(1000, 1), **ruby("system.ruby.l1_cntrl0.cache", 7, 9),
+                    **ruby("system.ruby.l2_cntrl0.L2cache", 3, 7)}, {"llc_mpki": 3})
+
+    def test_memory_network_and_gpu(self):
+        self.check({"simTicks": 500, "simFreq": 1000, "system.cpu1.shaderActiveTicks": 250,
+                    "system.mem0.dram.bytesRead": 999, "system.mem0.dram.bytesRead::total": 64,
+                    "system.mem1.dram.bytesWritten::total": 128, "system.mem0.bytesReadSys": 999,
+                    "system.realview.bootmem.bytesRead::total": 999,
+                    "system.ruby.network.packets_received::total": 10,
+                    "system.ruby.network.packet_network_latency": "| 100 | 20",
+                    "system.ruby.network.packet_queueing_latency": "| 5 | 0"},
+                   {"dram_bandwidth": 384, "network_latency": 12.5, "gpu_seconds": 0.25})
 
     def test_a_cpu_without_cycles_has_no_ipc(self):
         self.check(cpu(10, 0), {"insts": 10, "ipc": None}, says="KVM")

@@ -1,10 +1,12 @@
 /* stats.txt, with the names and the ready formulas that are matched against it. */
 #include "stats/format/stats_txt/reader.h"
+#include "stats/measure/dump_arithmetic.h"
 #include "stats/measure/stat_evaluate.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {
     const SpStatQuery *query;
+    SpStatCatalog *catalog;
     SpDump *previous;
 } Reading;
 
@@ -12,13 +14,14 @@ static void evaluate(SpDump *dump, void *data)
 {
     Reading *reading = data;
     g_auto(SpNotes) notes = {0};
+    g_autoptr(SpDump) difference = sp_dump_difference(dump, reading->previous, reading->catalog);
     SpEvaluation evaluation = {
         .query = reading->query,
-        .dump = dump,
-        .previous = reading->previous,
+        .dump = reading->previous ? difference : dump,
         .delta = reading->previous != NULL,
         .explain = true,
-        .notes = &notes,
+        .want_cpus = true,
+        .scope.notes = &notes,
     };
     SpStatRow row = {0};
     sp_stat_evaluate(&evaluation, &row, NULL);
@@ -29,7 +32,16 @@ static void evaluate(SpDump *dump, void *data)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const columns[] = {"**", "sim_insts", "branch_mpki", "most=max({**})"};
+    static const char *const columns[] = {
+        "**",
+        "sim_insts",
+        "branch_mpki",
+        "llc_mpki",
+        "cpi_core",
+        "tail=percentile({**}, 99)",
+        "middle=mean({**.*})",
+        "most=max({**})",
+    };
     g_autoptr(SpStatQuery) query = sp_stat_query_new(NULL);
     guint item;
     sp_stat_query_add_defaults(query);
@@ -39,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(SpStatCatalog) catalog = sp_stat_catalog_new(sp_stat_query_tag, query);
     SpStatsReadOptions options = {.threads = size % 8 ? 1 : 2, .part_size = 301};
     g_autoptr(SpStatsReader) reader = sp_stats_reader_new(catalog, &options);
-    Reading reading = {query, NULL};
+    Reading reading = {query, catalog, NULL};
     sp_stats_read(reader, sp_fuzz_file(data, size), evaluate, &reading, NULL, NULL);
     sp_dump_free(reading.previous);
     return 0;

@@ -8,6 +8,10 @@
 #define START_DIST ".start_dist"
 #define END_DIST ".end_dist"
 
+#define PAST_LIMIT(limit, what) "more than the limit of " G_STRINGIFY(limit) " " what
+#define NUL_BYTES "NUL bytes: a part of the file was lost, as when a disk fills up or a node fails"
+#define NO_BEGIN "this dump has lost its Begin line: the file is damaged"
+
 typedef struct Name Name;
 struct Name {
     SpLineShape shape;
@@ -41,6 +45,12 @@ struct SpStatsParser {
     uint64_t n_dumps;
     guint last_size;
     SpSpan histogram; /* the name of the open one, or empty */
+
+    bool is_in_other_part; /* whose reader takes these lines */
+    const char *failure;
+    size_t name_limit; /* these three allow for what earlier files left behind */
+    size_t text_limit;
+    uint64_t dump_limit;
 };
 
 static void free_name(void *data)
@@ -73,6 +83,19 @@ void sp_stats_parser_free(SpStatsParser *parser)
     g_free(parser);
 }
 
+static size_t text_size(const SpStatsParser *parser)
+{
+    return parser->texts.n_bytes + parser->comments.n_bytes;
+}
+
+static void check_size(SpStatsParser *parser)
+{
+    if (parser->names->len > parser->name_limit)
+        parser->failure = PAST_LIMIT(SP_MAX_STAT_NAMES, "distinct names");
+    if (text_size(parser) > parser->text_limit)
+        parser->failure = PAST_LIMIT(SP_MAX_STAT_TEXT_MIB, "MiB of names and descriptions");
+}
+
 static Name *find_name(SpStatsParser *parser, SpSpan text)
 {
     uint32_t id = sp_strings_add(&parser->texts, text);
@@ -88,6 +111,7 @@ static Name *find_name(SpStatsParser *parser, SpSpan text)
         name->wanted = name->info->tag != NULL;
     }
     g_ptr_array_add(parser->names, name);
+    check_size(parser);
     return name;
 }
 
@@ -111,8 +135,11 @@ static Name *find_numbered_name(SpStatsParser *parser, const Name *stem, const c
 /* The name that this line of the dump goes by: `name`, then name#2, and so on. */
 static inline Name *count_occurrence(SpStatsParser *parser, Name *name)
 {
-    if (name->dump == parser->n_dumps)
-        return find_numbered_name(parser, name, "#", ++name->count);
+    if (name->dump == parser->n_dumps) {
+        if (++name->count > SP_MAX_STAT_REPEATS)
+            parser->failure = PAST_LIMIT(SP_MAX_STAT_REPEATS, "lines with one name in a dump");
+        return find_numbered_name(parser, name, "#", name->count);
+    }
     name->dump = parser->n_dumps;
     name->count = 1;
     return name;
@@ -125,6 +152,7 @@ static void describe(SpStatsParser *parser, Name *name, SpSpan comment)
     sp_stats_split_comment(comment, &description, &unit);
     name->info = sp_stat_catalog_describe(parser->catalog, name->info, description, unit);
     name->comment = (SpSpan){sp_strings_keep(&parser->comments, comment), comment.length};
+    check_size(parser);
 }
 
 /* `field` starts before the value, and `tail` is the end of the line, which holds the comment. */
@@ -153,7 +181,9 @@ static void add_elements(SpStatsParser *parser, Name *name, SpSpan rest)
     rest.length -= comment.length;
     if (!name->elements)
         name->elements = g_ptr_array_new();
-    for (guint i = 0; rest.length; i++) {
+    for (guint i = 0; rest.length && !parser->failure; i++) {
+        if (i == SP_MAX_STAT_ELEMENTS)
+            parser->failure = PAST_LIMIT(SP_MAX_STAT_ELEMENTS, "values on one line");
         SpSpan field = sp_span_take(&rest, '|');
         if (i == name->elements->len)
             g_ptr_array_add(name->elements, find_numbered_name(parser, name, "::", i));
@@ -183,7 +213,7 @@ static void close_dump(SpStatsParser *parser, bool complete)
 {
     if (!parser->dump)
         return;
-    parser->dump->complete = complete;
+    parser->dump->complete = complete && !parser->dump->damage;
     parser->last_size = parser->dump->stats->len;
     parser->each(g_steal_pointer(&parser->dump), parser->data);
 }
@@ -193,7 +223,8 @@ static void open_dump(SpStatsParser *parser, SpSpan label)
     parser->dump = sp_dump_new(parser->last_size);
     parser->dump->label = label.length ? g_strndup(label.data, label.length) : NULL;
     parser->dump->line = parser->line;
-    parser->n_dumps++;
+    if (++parser->n_dumps > parser->dump_limit)
+        parser->failure = PAST_LIMIT(SP_MAX_DUMPS, "dumps");
     parser->previous = &parser->before_first;
     parser->histogram.length = 0;
 }
@@ -219,19 +250,43 @@ static void read_stat_line(SpStatsParser *parser, SpSpan line)
     read_values(parser, name, rest);
 }
 
+static void mark_damage(SpStatsParser *parser, const char *damage)
+{
+    if (!parser->dump)
+        open_dump(parser, (SpSpan){0});
+    if (!parser->dump->damage) {
+        parser->dump->damage = damage;
+        parser->dump->damage_offset = parser->line - parser->dump->line;
+    }
+}
+
+/* Other text may stand between dumps, but not the line that ends one, nor a stat of one. */
+static bool belongs_in_a_dump(SpSpan line)
+{
+    SpSpan rest = line;
+    SpSpan word = sp_span_take_word(&rest);
+    return sp_stats_is_end(line) || sp_span_is(word, "simTicks") || sp_span_is(word, "sim_ticks");
+}
+
 static void read_unforeseen_line(SpStatsParser *parser, SpSpan line, bool is_open, bool may_begin)
 {
     SpSpan label = {0};
     if (sp_stats_is_begin(line, &label) ||
         (is_open && !parser->dump && sp_stats_is_cut_begin(line))) {
         close_dump(parser, false);
+        parser->is_in_other_part = !may_begin;
         if (may_begin)
             open_dump(parser, label);
-    } else if (sp_stats_is_end(line)) {
-        close_dump(parser, true);
-    } else if (parser->dump && !is_open) {
-        read_stat_line(parser, line);
+        return;
     }
+    if (parser->is_in_other_part)
+        return;
+    if (!parser->dump && belongs_in_a_dump(line))
+        mark_damage(parser, NO_BEGIN);
+    if (sp_stats_is_end(line))
+        close_dump(parser, true);
+    else if (parser->dump && !is_open)
+        read_stat_line(parser, line);
 }
 
 static inline bool starts_with_name(const char *at, const char *end, const Name *name)
@@ -245,7 +300,7 @@ static inline bool starts_with_name(const char *at, const char *end, const Name 
 static const char *skim_lines(SpStatsParser *parser, const char *at, const char *end)
 {
     for (Name *guess; (guess = parser->previous->next) && end - at >= SP_SKIM_REACH;) {
-        if (!parser->skim(at, &guess->shape))
+        if (!parser->skim(at, &guess->shape) || parser->failure)
             break;
         const char *line_end = at + guess->shape.length;
         if (guess->text.length >= SP_SKIM_HEAD && !starts_with_name(at, line_end, guess))
@@ -264,7 +319,9 @@ static const char *read_line(SpStatsParser *parser, const char *at, const char *
     const char *line_end = found ? found : end;
     parser->line++;
     Name *guess = parser->dump ? parser->previous->next : NULL;
-    if (guess && found && starts_with_name(at, line_end, guess)) {
+    if (!parser->is_in_other_part && memchr(at, '\0', (size_t)(line_end - at))) {
+        mark_damage(parser, NUL_BYTES);
+    } else if (guess && found && starts_with_name(at, line_end, guess)) {
         guess->shape.length = (size_t)(line_end - at);
         parser->previous = guess;
         read_values(parser, guess, sp_span_between(at + guess->text.length, line_end));
@@ -277,29 +334,37 @@ static const char *read_line(SpStatsParser *parser, const char *at, const char *
 static void feed(SpStatsParser *parser, SpSpan block, bool may_begin)
 {
     const char *end = sp_span_end(block);
-    for (const char *at = block.data; at < end && (may_begin || parser->dump);) {
+    for (const char *at = block.data; at < end && !parser->failure;) {
+        if (parser->is_in_other_part && !may_begin)
+            return;
         at = read_line(parser, at, end, may_begin);
         if (parser->skim && parser->dump)
             at = skim_lines(parser, at, end);
     }
 }
 
-void sp_stats_parser_start(SpStatsParser *parser, SpDumpFunc each, void *data)
+void sp_stats_parser_start(SpStatsParser *parser, bool is_later_part, SpDumpFunc each, void *data)
 {
     parser->each = each;
     parser->data = data;
     parser->line = 0;
+    parser->is_in_other_part = is_later_part;
+    parser->failure = NULL;
+    parser->name_limit = (size_t)parser->names->len + SP_MAX_STAT_NAMES;
+    parser->text_limit = text_size(parser) + ((size_t)SP_MAX_STAT_TEXT_MIB << 20);
+    parser->dump_limit = parser->n_dumps + SP_MAX_DUMPS;
 }
 
-void sp_stats_parser_feed(SpStatsParser *parser, SpSpan block)
+bool sp_stats_parser_feed(SpStatsParser *parser, SpSpan block)
 {
     feed(parser, block, true);
+    return !parser->failure;
 }
 
 bool sp_stats_parser_feed_rest_of_dump(SpStatsParser *parser, SpSpan block)
 {
     feed(parser, block, false);
-    return parser->dump != NULL;
+    return !parser->failure && !parser->is_in_other_part;
 }
 
 uint64_t sp_stats_parser_line_count(const SpStatsParser *parser)
@@ -307,7 +372,8 @@ uint64_t sp_stats_parser_line_count(const SpStatsParser *parser)
     return parser->line;
 }
 
-void sp_stats_parser_finish(SpStatsParser *parser)
+const char *sp_stats_parser_finish(SpStatsParser *parser)
 {
     close_dump(parser, false);
+    return parser->failure;
 }

@@ -6,6 +6,13 @@
 
 #include "stats/measure/stat_dump.h"
 
+/* What one file may hold. docs/stats.md lists these. */
+#define SP_MAX_STAT_NAMES 1000000
+#define SP_MAX_STAT_TEXT_MIB 128   /* of distinct names and comments */
+#define SP_MAX_STAT_REPEATS 1000   /* lines with one name in a dump */
+#define SP_MAX_STAT_ELEMENTS 65536 /* on one line */
+#define SP_MAX_DUMPS 1000000
+
 /* Takes `dump`. */
 typedef void (*SpDumpFunc)(SpDump *dump, void *data);
 
@@ -16,16 +23,18 @@ typedef struct SpStatsParser SpStatsParser;
 SpStatsParser *sp_stats_parser_new(SpStatCatalog *catalog, bool portable);
 void sp_stats_parser_free(SpStatsParser *parser);
 
-/* Starts on a file, or on a part of one. Lines count from here. */
-void sp_stats_parser_start(SpStatsParser *parser, SpDumpFunc each, void *data);
+/* Starts on a file, or on a later part of one, of which it skips all before the first Begin line.
+ * Lines count from here. */
+void sp_stats_parser_start(SpStatsParser *parser, bool is_later_part, SpDumpFunc each, void *data);
 
-/* `block` is whole lines; only the last of a file may lack its line end. */
-void sp_stats_parser_feed(SpStatsParser *parser, SpSpan block);
+/* `block` is whole lines; only the last of a file may lack its line end. False past a limit. */
+bool sp_stats_parser_feed(SpStatsParser *parser, SpSpan block);
 
-/* The same, but only as far as the end of the open dump. Returns whether that is still open. */
+/* The same, but only as far as the next Begin line. Returns whether that is yet to come. */
 bool sp_stats_parser_feed_rest_of_dump(SpStatsParser *parser, SpSpan block);
 
 uint64_t sp_stats_parser_line_count(const SpStatsParser *parser);
 
-/* Hands over a dump that is still open, as incomplete. */
-void sp_stats_parser_finish(SpStatsParser *parser);
+/* Hands over a dump that is still open, as incomplete. Returns what passed a limit, on the last
+ * line that was counted, or NULL. */
+const char *sp_stats_parser_finish(SpStatsParser *parser);

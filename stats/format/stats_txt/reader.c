@@ -44,11 +44,13 @@ static SpStatsParser *parser_of(SpStatsReader *reader, unsigned thread)
 }
 
 /* A large file is cut into parts by size. A part has the lines that start in it, and the dumps
- * that those lines begin, however far they reach. */
+ * that those lines begin, each as far as the next Begin line. */
 typedef struct {
     GPtrArray *dumps;
     uint64_t n_lines;
     GError *error;
+    const char *failure;
+    uint64_t failure_line;
 } Part;
 
 typedef struct {
@@ -126,7 +128,7 @@ static void read_part(size_t index, unsigned thread, void *data)
     Part *part = &split->parts[index];
     part->dumps = g_ptr_array_new_with_free_func(free_dump);
     SpStatsParser *parser = parser_of(split->reader, thread);
-    sp_stats_parser_start(parser, keep_dump, part->dumps);
+    sp_stats_parser_start(parser, index > 0, keep_dump, part->dumps);
 
     uint64_t first = split->start + index * options->part_size;
     uint64_t limit = first + options->part_size;
@@ -136,13 +138,14 @@ static void read_part(size_t index, unsigned thread, void *data)
         more = lines.length > 0;
         take_lines_before(&lines, cursor.offset - lines.length, first);
         SpSpan own = take_lines_before(&lines, cursor.offset - lines.length, limit);
-        sp_stats_parser_feed(parser, own);
+        more &= sp_stats_parser_feed(parser, own);
         if (own.length)
             part->n_lines = sp_stats_parser_line_count(parser);
         if (cursor.offset >= limit)
             more &= sp_stats_parser_feed_rest_of_dump(parser, lines);
     }
-    sp_stats_parser_finish(parser);
+    part->failure = sp_stats_parser_finish(parser);
+    part->failure_line = sp_stats_parser_line_count(parser);
     sp_progress_add_bytes(options->progress, options->part_size);
     g_free(cursor.buffer);
 }
@@ -155,6 +158,9 @@ static bool deliver_part(size_t index, void *data)
         g_propagate_error(split->error, g_steal_pointer(&part->error));
         return false;
     }
+    if (part->failure)
+        return sp_fail_at(split->error, split->path, split->lines_before + part->failure_line, "%s",
+                          part->failure);
     for (guint i = 0; i < part->dumps->len; i++) {
         SpDump *dump = g_steal_pointer(&part->dumps->pdata[i]);
         dump->line += split->lines_before;
@@ -203,11 +209,13 @@ bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each,
     }
 
     SpStatsParser *parser = parser_of(reader, 0);
-    sp_stats_parser_start(parser, each, data);
+    sp_stats_parser_start(parser, false, each, data);
     SpSpan block;
-    while (sp_input_next_block(input, &block))
-        sp_stats_parser_feed(parser, block);
-    sp_stats_parser_finish(parser);
+    for (bool more = true; more;)
+        more = sp_input_next_block(input, &block) && sp_stats_parser_feed(parser, block);
+    const char *failure = sp_stats_parser_finish(parser);
+    if (failure)
+        return sp_fail_at(error, path, sp_stats_parser_line_count(parser), "%s", failure);
     return sp_input_finish(input, notes, error);
 }
 

@@ -30,10 +30,11 @@ AVX2 static inline uint64_t to_bits(__m256i low, __m256i high)
 AVX2 static inline __m256i are_stops(__m256i bytes)
 {
     return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n')) |
-           _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('|'));
+           _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('|')) |
+           _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());
 }
 
-/* Where the first LF or '|' is among 64 bytes; 64 if there is none. */
+/* Where the first LF, '|' or NUL is among 64 bytes; 64 if there is none. */
 AVX2 static inline size_t find_stop(const char *at)
 {
     return _tzcnt_u64(to_bits(are_stops(load(at)), are_stops(load(at + 32))));

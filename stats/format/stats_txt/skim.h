@@ -17,8 +17,8 @@ typedef struct {
 
 SpLineShape sp_line_shape(SpSpan name);
 
-/* Whether the line at `at` has this head and length, and no '|'. It reads SP_SKIM_REACH bytes, and
- * is false for a line that doesn't end within them. */
+/* Whether the line at `at` has this head and length, and no '|' or NUL. It reads SP_SKIM_REACH
+ * bytes, and is false for a line that doesn't end within them. */
 typedef bool (*SpSkimFunc)(const char *at, const SpLineShape *shape);
 
 /* NULL if this processor has no such instructions. */
