@@ -27,7 +27,7 @@ GEM5_RUNS = {
     "o3": ["--job=threads 3 2", "--cpu=O3", "--flags=Exec,ExecFetchSeq,CommitRate"],
 }
 JOB_FILE = """\
-storage_dir: sweep
+root: sweep
 pattern: '{protocol}-{size}'
 rules: linux
 """
