@@ -1,9 +1,10 @@
 /* stats-profile annotate: costs beside source lines. */
 #include "stats/cli/command.h"
-#include "stats/cli/merged_profile.h"
 #include "stats/cli/output_flags.h"
+#include "stats/cli/profile_flags.h"
 #include "stats/format/sources.h"
 #include "stats/profile/annotate.h"
+#include "stats/sweep/merged_profile.h"
 #include "stats/view/table/annotation_tables.h"
 #include "util/text.h"
 

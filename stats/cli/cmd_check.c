@@ -1,40 +1,41 @@
 /* stats-profile check: a comparison as a gate for CI, and the baselines that it keeps. */
 #include "stats/cli/command.h"
-#include "stats/cli/compare_output.h"
+#include "stats/cli/output_flags.h"
+#include "stats/cli/study_flags.h"
+#include "stats/study/comparing.h"
+#include "stats/view/compare_output.h"
 #include "stats/view/table/change_text.h"
 #include "stats/view/table/comparison_write.h"
+#include "stats/view/table/findings.h"
 
 #define MAX_LOGGED_FINDINGS 20
 
 typedef struct {
-    SpRunFlags runs;
-    SpProfileFlags source;
-    SpCompareFlags compare;
+    SpStudyFlags study;
     SpCompareOutputFlags shown;
     const char *save;
     bool no_explain;
 } Options;
 
-static bool is_limited(const SpComparer *comparer, const SpCheck *named)
+static bool is_limited(const SpStudy *study, const SpCheck *named)
 {
-    for (guint i = 0; i < comparer->checks->len; i++) {
-        const SpCheck *check = comparer->checks->pdata[i];
-        if (check->kind == named->kind &&
+    for (guint i = 0; i < study->checks->len; i++) {
+        const SpCheck *check = study->checks->pdata[i];
+        if (check->family == named->family &&
             (!named->pattern || g_str_equal(named->pattern, check->pattern)))
             return true;
     }
     return false;
 }
 
-static void warn_of_unlimited_measures(const Options *options, const SpComparer *comparer)
+static void warn_of_unlimited_measures(const Options *options, const SpStudy *study)
 {
-    g_autoptr(GPtrArray) named = sp_checks_new();
-    sp_add_named_measures(named, &options->compare);
+    const GPtrArray *named = study->columns;
     for (guint i = 0; !options->save && i < named->len; i++) {
         const SpCheck *measure = named->pdata[i];
-        if (!measure->formula && !is_limited(comparer, measure))
+        if (!measure->formula && !is_limited(study, measure))
             sp_say("warning: '%s%s' has no limit of its own, so naming it checks nothing",
-                   sp_measure_prefix(measure->kind), measure->pattern ? measure->pattern : "*");
+                   sp_family_prefix(measure->family), measure->pattern ? measure->pattern : "*");
     }
 }
 
@@ -48,66 +49,63 @@ static void log_failure(const Options *options, const SpComparison *result)
         g_autofree char *text = sp_describe_change(finding.change);
         sp_say("%s: %s", finding.pair->name, text);
     }
-    g_autofree char *outcome = sp_describe_gate(result, options->compare.allow_inconclusive);
+    g_autofree char *outcome = sp_describe_gate(result, options->study.compare.allow_inconclusive);
     sp_say("%s", outcome);
 }
 
-static int check(const Options *options, const SpCompareInputs *inputs, GError **error)
+static int check(const Options *options, GError **error)
 {
-    g_autoptr(SpComparer) comparer = sp_comparer_open(inputs, error);
-    if (!comparer)
+    g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_GATE, error);
+    if (!study)
         return SP_EXIT_ERROR;
-    warn_of_unlimited_measures(options, comparer);
+    warn_of_unlimited_measures(options, study);
     bool explain = !options->no_explain && sp_output_tells_why(&options->shown);
-    if (!sp_comparer_run(comparer, error) ||
-        !sp_print_comparison(comparer, &options->shown, explain, error))
+    if (!sp_study_read(study, error) || !sp_study_judge(study, false, error) ||
+        !sp_print_comparison(study, &options->shown, explain, error))
         return SP_EXIT_ERROR;
-    if (sp_comparison_passes(comparer->result, options->compare.allow_inconclusive))
+    if (sp_comparison_passes(study->comparison, options->study.compare.allow_inconclusive))
         return SP_EXIT_DONE;
     if (options->shown.output.path || !sp_output_is_text(&options->shown.output))
-        log_failure(options, comparer->result);
+        log_failure(options, study->comparison);
     return SP_EXIT_CHECK_FAILED;
 }
 
 /* With --save. A bound needs no base, so one that was typed is checked in any case. */
-static bool has_something_to_check(const Options *options, const SpCompareInputs *inputs)
+static bool has_something_to_check(const SpStudyFlags *flags)
 {
-    const SpCompareFlags *flags = &options->compare;
-    return inputs->base || flags->baseline || flags->limits[SP_MIN] || flags->limits[SP_MAX];
+    return flags->base || flags->compare.baseline || flags->compare.limits[SP_MIN] ||
+           flags->compare.limits[SP_MAX];
 }
 
-static int save(const Options *options, SpCompareInputs inputs, GError **error)
+static int save(const Options *options, GError **error)
 {
-    bool was_checked = has_something_to_check(options, &inputs);
-    SpCompareFlags flags = options->compare;
-    flags.baseline = flags.match = flags.base_metric = NULL;
-    inputs.flags = &flags;
-    inputs.base = NULL;
-    inputs.mode = SP_COMPARE_NOTHING;
-    g_autoptr(SpComparer) comparer = sp_comparer_open(&inputs, error);
+    SpStudyFlags flags = options->study;
+    flags.base = flags.compare.baseline = flags.compare.base_metric = NULL;
+    flags.shape = (SpShapeFlags){.weights = flags.shape.weights,
+                                 .group_by = flags.shape.weights ? flags.shape.group_by : NULL};
+    g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_SAVE, error);
     bool saved = false;
-    if (!comparer || !sp_comparer_save(comparer, options->save, &saved, error))
+    if (!study || !sp_study_read(study, error) ||
+        !sp_study_save(study, options->save, &saved, error))
         return SP_EXIT_ERROR;
     if (!saved)
         return SP_EXIT_CHECK_FAILED;
-    guint count = comparer->jobs->jobs->len;
+    guint count = study->jobs->jobs->len;
     sp_say("saved %u run%s to %s%s", count, count == 1 ? "" : "s", options->save,
-           was_checked ? "" : "; nothing was checked");
+           has_something_to_check(&options->study) ? "" : "; nothing was checked");
     return SP_EXIT_DONE;
 }
 
 static int run(void *data, char **operands, GError **error)
 {
-    const Options *options = data;
-    SpCompareInputs inputs = {SP_COMPARE_AS_GATE, &options->runs, &options->source,
-                              .flags = &options->compare};
-    if (!sp_take_compare_operands(&inputs, operands, error))
+    Options *options = data;
+    if (!sp_take_compare_operands(&options->study, operands, error))
         return SP_EXIT_ERROR;
-    bool only_saves = options->save && !has_something_to_check(options, &inputs);
+    bool only_saves = options->save && !has_something_to_check(&options->study);
     if (only_saves && (options->shown.output.path || options->shown.causes))
         return sp_exit_status(sp_fail(error, "--save without a base has no report to write"));
-    int status = only_saves ? SP_EXIT_DONE : check(options, &inputs, error);
-    return status == SP_EXIT_DONE && options->save ? save(options, inputs, error) : status;
+    int status = only_saves ? SP_EXIT_DONE : check(options, error);
+    return status == SP_EXIT_DONE && options->save ? save(options, error) : status;
 }
 
 #define AT(field) offsetof(Options, field)
@@ -123,14 +121,12 @@ static const SpFlag save_flags[] = {
 static const SpFlag output_flags[] = {SP_OUTPUT_FLAGS(SP_TABLE_FORMATS "|" SP_JUNIT_FORMAT), {0}};
 
 static const SpFlagGroup groups[] = {
-    {SP_LIMIT_FLAGS_TITLE, sp_limit_flags, AT(compare)},
-    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(compare)},
+    {SP_LIMIT_FLAGS_TITLE, sp_limit_flags, AT(study)},
+    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(study)},
     {SP_BASELINE_FLAGS_TITLE, save_flags, 0},
-    {"Measures to define or to save", sp_measure_flags, AT(compare)},
-    {SP_PROFILE_FLAGS_TITLE, sp_source_flags, AT(source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_trace_flags, AT(source)},
-    {SP_FILTER_FLAGS_TITLE, sp_filter_flags, AT(source)},
-    {SP_RUN_FLAGS_TITLE, sp_run_flags, AT(runs)},
+    {"Measures to define or to save", sp_measure_flags, AT(study)},
+    {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
+    SP_STUDY_INPUT_GROUPS,
     {SP_OUTPUT_FLAGS_TITLE, output_flags, AT(shown.output)},
     {SP_OUTPUT_FLAGS_TITLE, sp_compare_output_flags, AT(shown)},
     {0},

@@ -1,14 +1,15 @@
 /* stats-profile compare: what changed between two sets of runs, and whether it is noise. */
 #include "stats/cli/chart_flags.h"
 #include "stats/cli/command.h"
-#include "stats/cli/compare_drawings.h"
-#include "stats/cli/compare_output.h"
+#include "stats/cli/output_flags.h"
+#include "stats/cli/study_flags.h"
+#include "stats/study/comparing.h"
 #include "stats/view/chart/comparison_chart.h"
+#include "stats/view/compare_drawings.h"
+#include "stats/view/compare_output.h"
 
 typedef struct {
-    SpRunFlags runs;
-    SpProfileFlags source;
-    SpCompareFlags compare;
+    SpStudyFlags study;
     SpCompareOutputFlags shown;
     SpDrawingFlags drawings;
     SpChartFlags chart;
@@ -26,36 +27,35 @@ static bool draws_on_stdout(const Options *options)
     return false;
 }
 
-static bool save_plot(const Options *options, const SpComparer *comparer, GError **error)
+static bool save_plot(const Options *options, const SpStudy *study, GError **error)
 {
-    g_autoptr(GArray) findings = sp_choose_findings(comparer, &options->shown);
+    g_autoptr(GArray) findings = sp_choose_findings(study, &options->shown);
     if (findings->len == 0)
         return sp_fail(error, "there is nothing to plot, as nothing changed; name a measure");
-    g_autoptr(SpChart) chart = sp_comparison_chart(comparer->result, findings);
+    g_autoptr(SpChart) chart = sp_comparison_chart(study->comparison, findings);
     return sp_save_chart(chart, &options->chart, options->plot, error);
 }
 
 static int run(void *data, char **operands, GError **error)
 {
-    const Options *options = data;
-    SpCompareInputs inputs = {SP_COMPARE_FREELY, &options->runs, &options->source,
-                              .flags = &options->compare};
+    Options *options = data;
     if (options->explain && !sp_output_tells_why(&options->shown))
         return sp_exit_status(
             sp_fail(error, "--explain is for text and Markdown; --causes FILE writes a table"));
     if (!sp_check_chart_flags(&options->chart, options->plot, "--plot", error) ||
-        !sp_take_compare_operands(&inputs, operands, error))
+        !sp_take_compare_operands(&options->study, operands, error))
         return SP_EXIT_ERROR;
-    g_autoptr(SpComparer) comparer = sp_comparer_open(&inputs, error);
-    if (!comparer)
+    g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_COMPARE, error);
+    if (!study)
         return SP_EXIT_ERROR;
-    g_autoptr(SpDrawings) drawings = sp_drawings_new(&options->drawings, comparer, error);
-    if (!drawings || !sp_comparer_run(comparer, error) || !sp_drawings_save(drawings, error) ||
-        (options->plot && !save_plot(options, comparer, error)))
+    g_autoptr(SpDrawings) drawings = sp_drawings_new(&options->drawings, study, error);
+    if (!drawings || !sp_study_read(study, error) ||
+        !sp_study_judge(study, sp_shows_only_trends(study, &options->shown), error) ||
+        !sp_drawings_save(drawings, error) || (options->plot && !save_plot(options, study, error)))
         return SP_EXIT_ERROR;
     if (draws_on_stdout(options) && !options->shown.output.path)
         return SP_EXIT_DONE;
-    return sp_exit_status(sp_print_comparison(comparer, &options->shown, options->explain, error));
+    return sp_exit_status(sp_print_comparison(study, &options->shown, options->explain, error));
 }
 
 #define AT(field) offsetof(Options, field)
@@ -66,6 +66,21 @@ static const SpFlag explain_flags[] = {
     {0},
 };
 
+static const SpFlag drawing_flags[] = {
+    {"dot-file", 'D', SP_FLAG_TEXT, AT(drawings.dot_file), "FILE",
+     "One job's call graph, coloured by change, as .dot, .svg, .png or .pdf"},
+    {"dot", 'd', SP_FLAG_SWITCH, AT(drawings.dot_files), NULL,
+     "That for every job, as DIR/<job>/" SP_CHANGE_DOT_NAME},
+    {"out-dir", 0, SP_FLAG_TEXT, AT(drawings.out_dir), "DIR", "The DIR of --dot"},
+    {"threshold", 'T', SP_FLAG_REAL, AT(drawings.threshold), "PCT",
+     "Leave out nodes under this share of the total (default: 0.01)"},
+    {"max-nodes", 0, SP_FLAG_COUNT, AT(drawings.max_nodes), "N",
+     "Draw only the nodes that changed most (default: 30; 0 is all)"},
+    {"flame", 0, SP_FLAG_TEXT, AT(drawings.flame), "FILE",
+     "One job's flame graph, coloured by change, as .svg, .html, .png or .pdf"},
+    {0},
+};
+
 static const SpFlag plot_flags[] = {
     {"plot", 0, SP_FLAG_TEXT, AT(plot), "FILE",
      "The changes with their intervals, as .svg, .pdf or .png"},
@@ -73,17 +88,15 @@ static const SpFlag plot_flags[] = {
 };
 
 static const SpFlagGroup groups[] = {
-    {SP_MEASURE_FLAGS_TITLE, sp_measure_flags, AT(compare)},
-    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(compare)},
-    {SP_BASELINE_FLAGS_TITLE, sp_tolerance_flags, AT(compare)},
+    {SP_MEASURE_FLAGS_TITLE, sp_measure_flags, AT(study)},
+    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(study)},
+    {SP_BASELINE_FLAGS_TITLE, sp_tolerance_flags, AT(study)},
     {SP_BASELINE_FLAGS_TITLE, explain_flags, 0},
-    {"Graphs", sp_drawing_flags, AT(drawings)},
+    {"Graphs", drawing_flags, 0},
     {SP_CHART_FLAGS_TITLE, plot_flags, 0},
     {SP_CHART_FLAGS_TITLE, sp_chart_flags, AT(chart)},
-    {SP_PROFILE_FLAGS_TITLE, sp_source_flags, AT(source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_trace_flags, AT(source)},
-    {SP_FILTER_FLAGS_TITLE, sp_filter_flags, AT(source)},
-    {SP_RUN_FLAGS_TITLE, sp_run_flags, AT(runs)},
+    {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
+    SP_STUDY_INPUT_GROUPS,
     {SP_OUTPUT_FLAGS_TITLE, sp_output_flags, AT(shown.output)},
     {SP_OUTPUT_FLAGS_TITLE, sp_compare_output_flags, AT(shown)},
     {0},

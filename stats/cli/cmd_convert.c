@@ -2,9 +2,10 @@
 #include <unistd.h>
 
 #include "stats/cli/command.h"
-#include "stats/cli/merged_profile.h"
 #include "stats/cli/output_flags.h"
+#include "stats/cli/profile_flags.h"
 #include "stats/format/profile_writer.h"
+#include "stats/sweep/merged_profile.h"
 #include "stats/sweep/timeline_of_run.h"
 #include "util/output.h"
 

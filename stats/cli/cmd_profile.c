@@ -1,17 +1,29 @@
 /* stats-profile profile: tables, dot graphs and category breakdowns. */
+#include "stats/cli/chart_flags.h"
 #include "stats/cli/command.h"
-#include "stats/cli/profile_printer.h"
-#include "stats/cli/profile_writers.h"
+#include "stats/cli/output_flags.h"
+#include "stats/cli/study_flags.h"
+#include "stats/study/tables.h"
+#include "stats/view/chart/category_chart.h"
 #include "stats/view/flame/flame.h"
 #include "stats/view/graph/dot.h"
+#include "stats/view/profile/profile_printer.h"
+#include "stats/view/profile/profile_writers.h"
+#include "stats/view/table/breakdown_table.h"
+#include "stats/view/table/results_table.h"
+#include "util/output.h"
 #include "util/path.h"
+
+typedef struct {
+    SpProfileOptions view;
+    SpChartFlags chart;
+} Options;
 
 typedef struct {
     const SpProfileOptions *options;
     SpCategorizer categorizer;
-    SpProfilePrinter *printer; /* NULL when files are written in place of the table */
+    SpProfilePrinter *printer; /* NULL for -b, and when files take the place of the table */
     SpRun *only_run;           /* kept for the flags that take one profile */
-    SpCategoryChart *chart;    /* NULL without -g */
 } Viewer;
 
 static bool writes_files(const SpProfileOptions *options)
@@ -26,7 +38,18 @@ static bool prints_table(const SpProfileOptions *options)
     return !writes_files(options) || options->output.path;
 }
 
-static bool check_graph_usage(const SpProfileOptions *options, GError **error)
+/* Where the chart of -g goes; NULL without that flag. The caller frees it. */
+static char *graph_path(const SpProfileOptions *options)
+{
+    if (!options->graph_dir)
+        return NULL;
+    g_autofree char *name =
+        g_strconcat("categories", options->absolute ? "-absolute." : ".",
+                    options->graph_format ? options->graph_format : "svg", NULL);
+    return sp_join_path(options->graph_dir, name);
+}
+
+static bool check_graph_usage(const SpProfileOptions *options, SpChartFlags flags, GError **error)
 {
     const char *directory = options->graph_dir;
     if (!directory && (options->graph_format || options->absolute))
@@ -41,10 +64,9 @@ static bool check_graph_usage(const SpProfileOptions *options, GError **error)
                        "-g takes a directory, not '%s'; --graph-format picks svg, pdf or png",
                        directory);
 
-    SpChartFlags flags = options->chart;
     if (options->flame_file)
         flags.title = NULL; /* a flame graph takes it too */
-    g_autofree char *path = sp_graph_path(options);
+    g_autofree char *path = graph_path(options);
     return sp_check_chart_flags(&flags, path, "-g DIR", error) &&
            (!options->flame_file || sp_flame_check_path(options->flame_file, error));
 }
@@ -65,8 +87,7 @@ static bool check_usage(const SpProfileOptions *options, GError **error)
                               "--explain; for both, add -o FILE");
     if (options->threshold.value > 100)
         return sp_fail(error, "--threshold is a percentage, so at most 100");
-    return check_graph_usage(options, error) &&
-           (!options->dot_file || sp_dot_check_path(options->dot_file, error));
+    return !options->dot_file || sp_dot_check_path(options->dot_file, error);
 }
 
 static SpFunctionOrder order_named(const char *name)
@@ -112,13 +133,13 @@ static bool keep_only_run(Viewer *viewer, SpRun *run, GError **error)
     return true;
 }
 
-static bool deliver(SpRun *run, void *data, GError **error)
+static bool deliver(SpRun *run, G_GNUC_UNUSED SpSide side, void *data, GError **error)
 {
     Viewer *viewer = data;
     const SpProfileOptions *options = viewer->options;
-    if ((options->categorize || viewer->chart) && !options->explain)
+    if ((options->categorize || options->graph_dir) && !options->explain)
         sp_hint_if_uncategorized(run, viewer->categorizer.rules);
-    if (options->runs.strict && run->notes.damaged)
+    if (options->study.runs.strict && run->notes.damaged)
         return true;
 
     for (guint i = 0; i < run->cpus->len; i++) {
@@ -133,50 +154,89 @@ static bool deliver(SpRun *run, void *data, GError **error)
         if (viewer->printer)
             sp_profile_printer_add(viewer->printer, &item, &run->notes);
     }
-    if (viewer->chart)
-        sp_category_chart_add(viewer->chart, run);
     return !(options->dot_file || options->flame_file) || keep_only_run(viewer, run, error);
 }
 
-static bool finish(Viewer *viewer, GError **error)
+static bool draw_only_run(Viewer *viewer, const char *title, GError **error)
 {
     const SpProfileOptions *options = viewer->options;
-    if (viewer->only_run) {
-        SpProfileItem item = {options, &viewer->categorizer, viewer->only_run,
-                              sp_run_cpu(viewer->only_run, 0)};
-        if (options->dot_file && !sp_write_dot_file(&item, options->dot_file, error))
-            return false;
-        if (options->flame_file && !sp_write_flame_file(&item, error))
-            return false;
-    }
-    if (viewer->chart && !sp_write_graph_file(options, viewer->chart, error))
+    SpProfileItem item = {options, &viewer->categorizer, viewer->only_run,
+                          sp_run_cpu(viewer->only_run, 0)};
+    return (!options->dot_file || sp_write_dot_file(&item, options->dot_file, error)) &&
+           (!options->flame_file || sp_write_flame_file(&item, title, error));
+}
+
+static bool save_graph(const Options *options, const SpStudy *study, GError **error)
+{
+    g_auto(SpNotes) unsaid = {0}; /* the chart has notes of its own */
+    g_autoptr(SpResults) results = sp_study_breakdown(study, SP_SHAPED, &unsaid, error);
+    g_autoptr(SpChart) chart =
+        results ? sp_category_chart(results, options->view.absolute, error) : NULL;
+    g_autofree char *path = graph_path(&options->view);
+    if (!chart || !sp_make_directory(options->view.graph_dir, error) ||
+        !sp_save_chart(chart, &options->chart, path, error))
         return false;
-    return !viewer->printer || sp_profile_printer_print(viewer->printer, error);
+    sp_print_written(path);
+    return true;
+}
+
+static bool prints_breakdown(const SpProfileOptions *options)
+{
+    return options->breakdown && !options->explain && prints_table(options) &&
+           sp_output_format(&options->output);
+}
+
+/* -b lists each run, unless a flag asks for a step: a job file's repeats alone don't. */
+static bool asks_for_steps(const SpStudyFlags *flags)
+{
+    return flags->runs.query.repeat || sp_first_given_flag(sp_shape_flags, flags) ||
+           flags->shape.pivot;
+}
+
+static bool print_breakdown(const SpProfileOptions *options, const SpStudy *study, GError **error)
+{
+    g_auto(SpNotes) notes = {0};
+    g_autoptr(SpResults) results = sp_study_breakdown(
+        study, asks_for_steps(&study->flags) ? SP_SHAPED : SP_EACH_RUN, &notes, error);
+    sp_notes_print(&notes, NULL);
+    if (!results)
+        return false;
+    bool for_people = sp_output_format(&options->output)->for_people;
+    g_autoptr(SpTable) table = NULL;
+    if (study->flags.shape.pivot) {
+        sp_results_advance(&results, sp_breakdown_shares(results));
+        if (sp_results_advance(&results, sp_study_pivot(study, results, error)))
+            table = sp_results_table(results, results->is_grouped && !for_people, NULL);
+    } else {
+        table = for_people ? sp_breakdown_table(results, (SpBreakdownLook){0})
+                           : sp_breakdown_data(results, options->sort);
+    }
+    return table && sp_print_table(table, &options->output, error);
 }
 
 static int run(void *data, char **paths, GError **error)
 {
-    SpProfileOptions *options = data;
+    Options *all = data;
+    SpProfileOptions *options = &all->view;
     options->categorize |= options->breakdown || options->explain;
-    if (!check_usage(options, error))
+    options->study.paths = paths;
+    if (!check_usage(options, error) || !check_graph_usage(options, all->chart, error))
         return SP_EXIT_ERROR;
-    g_autoptr(SpJobSet) jobs = sp_load_profile_jobs(&options->runs, &options->source, paths, error);
-    g_auto(SpProfileRequest) request = {0};
-    bool needs_rules = options->categorize || options->graph_dir || options->flame_file;
-    if (!jobs || !sp_make_profile_request(&request, &options->source, jobs, needs_rules, error))
+    g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_PROFILES, error);
+    if (!study)
         return SP_EXIT_ERROR;
-    ask_for_results(&request, options);
-
+    ask_for_results(&study->profiles, options);
+    bool prints_views = prints_table(options) && !prints_breakdown(options);
     g_autoptr(SpProfilePrinter) printer =
-        prints_table(options) ? sp_profile_printer_new(options, jobs) : NULL;
-    g_autoptr(SpCategoryChart) chart =
-        options->graph_dir ? sp_category_chart_new(jobs, request.rules) : NULL;
-    Viewer viewer = {options, {.rules = request.rules}, .printer = printer, .chart = chart};
-    SpSweep sweep = sp_sweep_for(&options->runs, jobs);
-    sweep.profiles = &request;
-    sweep.deliver = deliver;
-    sweep.data = &viewer;
-    bool done = sp_sweep_run(&sweep, error) && finish(&viewer, error);
+        prints_views ? sp_profile_printer_new(options, study->jobs) : NULL;
+    Viewer viewer = {options, {.rules = study->profiles.rules}, .printer = printer};
+    study->deliver = deliver;
+    study->data = &viewer;
+    bool done = sp_study_read(study, error) &&
+                (!viewer.only_run || draw_only_run(&viewer, all->chart.title, error)) &&
+                (!options->graph_dir || save_graph(all, study, error)) &&
+                (!prints_breakdown(options) || print_breakdown(options, study, error)) &&
+                (!printer || sp_profile_printer_print(printer, error));
     sp_run_unref(viewer.only_run);
     sp_categorizer_clear(&viewer.categorizer);
     return sp_exit_status(done);
@@ -230,15 +290,14 @@ static const SpFlag output_flags[] = {SP_OUTPUT_FLAGS(SP_TABLE_FORMATS "|" SP_PL
 
 static const SpFlagGroup groups[] = {
     {"Views", view_flags, 0},
+    {"Reshaping -b and -g, in this order", sp_shape_flags, AT(study)},
+    {"Reshaping -b and -g, in this order", sp_pivot_flags, AT(study)},
     {"Graphs and files", file_flags, 0},
     {SP_CHART_FLAGS_TITLE, graph_flags, 0},
-    {SP_CHART_FLAGS_TITLE, sp_chart_flags, AT(chart)},
-    {SP_PROFILE_FLAGS_TITLE, sp_file_flags, AT(source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_source_flags, AT(source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_merge_flags, AT(source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_trace_flags, AT(source)},
-    {SP_FILTER_FLAGS_TITLE, sp_filter_flags, AT(source)},
-    {SP_RUN_FLAGS_TITLE, sp_run_flags, AT(runs)},
+    {SP_CHART_FLAGS_TITLE, sp_chart_flags, offsetof(Options, chart)},
+    {SP_PROFILE_FLAGS_TITLE, sp_file_flags, AT(study.source)},
+    {SP_PROFILE_FLAGS_TITLE, sp_merge_flags, AT(study.source)},
+    SP_STUDY_INPUT_GROUPS,
     {SP_OUTPUT_FLAGS_TITLE, output_flags, AT(output)},
     {0},
 };
@@ -260,6 +319,6 @@ const SpCommand sp_profile_command = {
                    "or are found under each PATH. With no flag, it lists the costliest functions.",
     .examples = examples,
     .groups = groups,
-    .options_size = sizeof(SpProfileOptions),
+    .options_size = sizeof(Options),
     .run = run,
 };

@@ -4,11 +4,11 @@
 #include <sys/wait.h>
 
 #include "stats/cli/command.h"
-#include "stats/cli/profile_options.h"
 #include "stats/cli/record_launch.h"
 #include "stats/format/dat/writer.h"
 #include "stats/format/elf/demangle.h"
 #include "stats/format/recording/reader.h"
+#include "stats/view/profile/profile_options.h"
 #include "util/output.h"
 
 #define MAX_BIAS_NS 1e15

@@ -1,12 +1,14 @@
 /* stats-profile report: one self-contained HTML page for a sweep. */
 #include "stats/cli/command.h"
+#include "stats/cli/study_flags.h"
 #include "stats/view/page/report_sections.h"
 #include "util/path.h"
 
 #define DEFAULT_PATH "report.html"
 
 typedef struct {
-    SpReportFlags report;
+    SpStudyFlags study;
+    SpOptionalCount n_functions;
     const char *path;
     const char *title;
 } Options;
@@ -17,6 +19,17 @@ static bool check_path(const char *path, GError **error)
     return sp_has_extension(path, "html") || sp_has_extension(path, "htm") ||
            g_str_equal(path, "-") || g_str_has_prefix(path, "/dev/") ||
            sp_fail_at(error, path, 0, "a report's name must end in .html; - is standard output");
+}
+
+static bool take_operands(SpStudyFlags *flags, char **paths, GError **error)
+{
+    flags->paths = paths;
+    if (!flags->base && paths[0] && sp_is_baseline_file(paths[0]))
+        flags->base = *flags->paths++;
+    const char *baseline = flags->compare.baseline;
+    return !baseline || strchr(baseline, '=') || !g_file_test(baseline, G_FILE_TEST_EXISTS) ||
+           sp_fail(error, "--baseline takes AXIS=VALUE; to compare with '%s', use --base",
+                   baseline);
 }
 
 static void add_detail(GString *text, const char *label, const char *value)
@@ -31,10 +44,10 @@ static char *describe_method(const SpReport *report)
     guint n_jobs = report->jobs->jobs->len;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%u job%s", n_jobs, n_jobs == 1 ? "" : "s");
-    if (report->has_stats)
-        add_detail(text, "dump: ", report->stats->dump.text);
+    if (report->study->reads_stats)
+        add_detail(text, "dump: ", report->study->stats->dump.text);
     if (sp_report_count_profiles(report)) {
-        g_autofree char *flags = sp_describe_profile_flags(&report->flags->source,
+        g_autofree char *flags = sp_describe_profile_flags(&report->study->flags.source,
                                                            sp_job_set_job(report->jobs, 0)->system);
         add_detail(text, "profiles read with ", flags);
     }
@@ -44,11 +57,11 @@ static char *describe_method(const SpReport *report)
 
 static int run(void *data, char **paths, GError **error)
 {
-    const Options *options = data;
+    Options *options = data;
     const char *path = options->path ? options->path : DEFAULT_PATH;
-    if (!check_path(path, error))
+    if (!check_path(path, error) || !take_operands(&options->study, paths, error))
         return SP_EXIT_ERROR;
-    g_autoptr(SpReport) report = sp_report_read(&options->report, paths, error);
+    g_autoptr(SpReport) report = sp_report_read(&options->study, options->n_functions, error);
     if (!report)
         return SP_EXIT_ERROR;
 
@@ -75,29 +88,27 @@ static const SpFlag page_flags[] = {
     {"output", 'o', SP_FLAG_TEXT, AT(path), "FILE",
      "Where to write it (default: " DEFAULT_PATH "); - is standard output"},
     {"title", 0, SP_FLAG_TEXT, AT(title), "TEXT", "Its heading (default: the sweep's name)"},
-    {"limit", 'n', SP_FLAG_COUNT, AT(report.n_functions), "N",
+    {"limit", 'n', SP_FLAG_COUNT, AT(n_functions), "N",
      "Functions to list for each job (default: 50, and fewer in a large sweep; 0 is all)"},
     {0},
 };
 
 static const SpFlag base_flags[] = {
-    {"base", 0, SP_FLAG_TEXT, AT(report.base), "PATH",
+    {"base", 0, SP_FLAG_TEXT, AT(study.base), "PATH",
      "Compare with these runs: a directory, a job file, one run's file or a saved baseline"},
     {0},
 };
 
 static const SpFlagGroup groups[] = {
     {"The page", page_flags, 0},
-    {SP_MEASURE_FLAGS_TITLE, sp_measure_flags, AT(report.compare)},
+    {SP_MEASURE_FLAGS_TITLE, sp_measure_flags, AT(study)},
     {SP_BASELINE_FLAGS_TITLE, base_flags, 0},
-    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(report.compare)},
-    {SP_BASELINE_FLAGS_TITLE, sp_tolerance_flags, AT(report.compare)},
-    {SP_LIMIT_FLAGS_TITLE, sp_limit_flags, AT(report.compare)},
-    {SP_PROFILE_FLAGS_TITLE, sp_file_flags, AT(report.source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_source_flags, AT(report.source)},
-    {SP_PROFILE_FLAGS_TITLE, sp_trace_flags, AT(report.source)},
-    {SP_FILTER_FLAGS_TITLE, sp_filter_flags, AT(report.source)},
-    {SP_RUN_FLAGS_TITLE, sp_run_flags, AT(report.runs)},
+    {SP_BASELINE_FLAGS_TITLE, sp_baseline_flags, AT(study)},
+    {SP_BASELINE_FLAGS_TITLE, sp_tolerance_flags, AT(study)},
+    {SP_LIMIT_FLAGS_TITLE, sp_limit_flags, AT(study)},
+    {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
+    {SP_PROFILE_FLAGS_TITLE, sp_file_flags, AT(study.source)},
+    SP_STUDY_INPUT_GROUPS,
     {0},
 };
 

@@ -205,3 +205,19 @@ void sp_clear_flags(const SpFlagGroup *groups, void *options)
         }
     }
 }
+
+static bool is_given(const SpFlag *flag, const void *fields)
+{
+    const void *field = (const char *)fields + flag->offset;
+    if (flag->kind == SP_FLAG_SWITCH || flag->kind == SP_FLAG_COUNT || flag->kind == SP_FLAG_REAL)
+        return *(const bool *)field; /* an optional number starts with `given` */
+    return flag->kind == SP_FLAG_LIST ? *(char **const *)field != NULL
+                                      : *(const char *const *)field != NULL;
+}
+
+const SpFlag *sp_first_given_flag(const SpFlag *flags, const void *fields)
+{
+    while (flags->name && !is_given(flags, fields))
+        flags++;
+    return flags->name ? flags : NULL;
+}

@@ -41,3 +41,7 @@ void sp_clear_flags(const SpFlagGroup *groups, void *options);
 
 /* Whether the flag's argument is a fixed choice, such as "self|total". */
 bool sp_flag_is_choice(const SpFlag *flag);
+
+/* The first flag of a table that was given, or NULL. `fields` is the struct that the table fills
+ * in. */
+const SpFlag *sp_first_given_flag(const SpFlag *flags, const void *fields);

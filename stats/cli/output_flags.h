@@ -16,3 +16,5 @@
 /* clang-format on */
 
 extern const SpFlag sp_output_flags[];
+
+extern const SpFlag sp_compare_output_flags[]; /* -n and --causes, of SpCompareOutputFlags */

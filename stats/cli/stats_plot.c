@@ -40,17 +40,17 @@ static GStrv split_names(const char *names)
     return g_strsplit(names ? names : "", ",", -1);
 }
 
-void sp_plot_keep_axes(const SpPlotFlags *flags, SpGridPlan *plan, const SpJobSet *jobs)
+void sp_plot_keep_axes(const SpPlotFlags *flags, SpShaping *shaping, const SpJobSet *jobs)
 {
     const char *lists[] = {flags->choice.x, flags->choice.series};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_auto(GStrv) names = split_names(lists[i]);
         for (char **name = names; *name; name++)
-            sp_grid_plan_keep(plan, jobs, *name);
+            sp_shaping_keep(shaping, jobs, *name);
     }
 }
 
-bool sp_plot_grid(const SpStatGrid *grid, const SpPlotFlags *flags, const char *pivot,
+bool sp_plot_grid(const SpResults *results, const SpPlotFlags *flags, const char *pivot,
                   GError **error)
 {
     SpPlotChoice choice = flags->choice;
@@ -58,7 +58,7 @@ bool sp_plot_grid(const SpStatGrid *grid, const SpPlotFlags *flags, const char *
     if (pivot && !choice.series && !g_strv_contains((const char *const *)x, pivot))
         choice.series = pivot;
     g_auto(SpNotes) notes = {0};
-    g_autoptr(SpPlotPlan) plan = sp_plot_plan_new(grid, &choice, &notes, error);
+    g_autoptr(SpPlotPlan) plan = sp_plot_plan_new(results, &choice, &notes, error);
     if (!plan)
         return false;
     if (plan->has_panels && flags->look.ylabel)

@@ -3,21 +3,15 @@
 #include "stats/compare/pair_values.h"
 #include "util/text.h"
 
-/* `total` may be NULL. */
-static GArray *find_moved_costs(const SpComparison *comparison, const SpPair *pair,
-                                SpMeasureKind kind, bool share, SpChange *total)
+static GArray *find_moved_costs(const SpPairValues *values, SpFamily family, bool share)
 {
     GArray *changes = g_array_new(false, false, sizeof(SpChange));
-    g_auto(SpPairValues) values = sp_pair_values(comparison, pair, kind);
-    if (values.runs.problem || !comparison->has_base)
-        return changes;
-    const SpMetric *metrics[2];
-    bool are_unlike = sp_pair_runs_find_unlike(&values.runs, metrics);
-    if (total && !are_unlike)
-        *total = sp_pair_values_total(&values);
-
-    for (guint slot = 0; slot < values.slots->len; slot++) {
-        SpChange change = sp_pair_values_change(&values, slot, share || are_unlike, 0);
+    for (guint i = 0; !values->evidence.problem && i < values->slots->len; i++) {
+        const SpSlot *slot = sp_pair_slot(values, i);
+        const SpMeasure *measure = sp_measure_at(values->comparison->measures, slot->column);
+        if (measure->family != family || measure->is_share != share)
+            continue;
+        SpChange change = sp_slot_change(values, slot, 0);
         double delta = sp_value_to_double(sp_change_delta(&change));
         change.verdict = delta > 0 ? SP_VERDICT_HIGHER : SP_VERDICT_LOWER;
         if (!change.reason && delta != 0)
@@ -29,7 +23,7 @@ static GArray *find_moved_costs(const SpComparison *comparison, const SpPair *pa
 
 /* The distinct values that each side's repeats give one parameter. */
 typedef struct {
-    SpTextId name;
+    const char *name;
     GPtrArray *values[SP_SIDES];
 } Parameter;
 
@@ -41,22 +35,21 @@ static void clear_parameter(void *data)
 }
 
 /* False if no run of that side has a config.ini. */
-static bool gather_parameters(SpMeasures *measures, const SpPair *pair, SpSide side,
-                              GArray *parameters, SpIntMap *index)
+static bool gather_parameters(const SpPair *pair, SpSide side, GArray *parameters, SpIntMap *index)
 {
     bool found = false;
-    for (guint i = 0; i < pair->jobs[side]->len; i++) {
-        const GArray *settings = sp_measures_of(measures, pair->jobs[side]->pdata[i])->settings;
+    for (guint i = 0; i < pair->runs[side]->len; i++) {
+        const GArray *settings = sp_pair_run(pair, side, i)->record->settings;
         found |= settings != NULL;
         for (guint j = 0; settings && j < settings->len; j++) {
             SpSetting setting = g_array_index(settings, SpSetting, j);
-            guint place = sp_int_map_add(index, setting.name, parameters->len);
+            guint place = sp_int_map_add(index, (uintptr_t)setting.name, parameters->len);
             if (place == parameters->len) {
                 Parameter fresh = {setting.name, {g_ptr_array_new(), g_ptr_array_new()}};
                 g_array_append_val(parameters, fresh);
             }
             GPtrArray *values = g_array_index(parameters, Parameter, place).values[side];
-            char *value = (char *)sp_measures_text(measures, setting.value);
+            char *value = (char *)setting.value;
             if (!g_ptr_array_find(values, value, NULL))
                 g_ptr_array_add(values, value);
         }
@@ -71,7 +64,7 @@ static const char *join_values(SpMeasures *measures, GPtrArray *values)
     sp_natural_sort(values);
     g_ptr_array_add(values, NULL);
     g_autofree char *joined = g_strjoinv(" | ", (char **)values->pdata);
-    return sp_measures_text(measures, sp_measures_intern(measures, joined));
+    return sp_measures_keep(measures, joined);
 }
 
 static int two_sided_first(const void *a, const void *b)
@@ -87,13 +80,13 @@ static GArray *find_changed_settings(SpMeasures *measures, const SpPair *pair)
     g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(Parameter));
     g_array_set_clear_func(parameters, clear_parameter);
     g_auto(SpIntMap) index = {0};
-    if (!gather_parameters(measures, pair, SP_BASE, parameters, &index) ||
-        !gather_parameters(measures, pair, SP_NEW, parameters, &index))
+    if (!gather_parameters(pair, SP_BASE, parameters, &index) ||
+        !gather_parameters(pair, SP_NEW, parameters, &index))
         return changes;
 
     for (guint i = 0; i < parameters->len; i++) {
         const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        SpSettingChange change = {.name = sp_measures_text(measures, parameter->name)};
+        SpSettingChange change = {.name = parameter->name};
         for (SpSide side = 0; side < SP_SIDES; side++)
             change.value[side] = join_values(measures, parameter->values[side]);
         if (g_strcmp0(change.value[SP_BASE], change.value[SP_NEW]) != 0)
@@ -103,11 +96,17 @@ static GArray *find_changed_settings(SpMeasures *measures, const SpPair *pair)
     return changes;
 }
 
-void sp_find_causes(const SpComparison *comparison, SpPair *pair, bool share)
+SpCauses *sp_find_causes(const SpComparison *comparison, const SpPair *pair, bool share)
 {
-    SpCauses *causes = pair->causes = g_new0(SpCauses, 1);
-    causes->functions =
-        find_moved_costs(comparison, pair, SP_MEASURE_SYMBOL, share, &causes->total);
-    causes->categories = find_moved_costs(comparison, pair, SP_MEASURE_CATEGORY, share, NULL);
+    g_auto(SpPairValues) values = sp_pair_values(comparison, pair, SP_FROM_PROFILES);
+    SpCauses *causes = g_new0(SpCauses, 1);
+    if (!values.evidence.problem && !values.evidence.unlike_metric) {
+        SpSlot total = sp_pair_values_find(&values, sp_measures_total(comparison->measures));
+        causes->total = sp_slot_change(&values, &total, 0);
+    }
+    share |= values.evidence.unlike_metric != NULL;
+    causes->functions = find_moved_costs(&values, SP_FAMILY_SYMBOL, share);
+    causes->categories = find_moved_costs(&values, SP_FAMILY_CATEGORY, share);
     causes->settings = find_changed_settings(comparison->measures, pair);
+    return causes;
 }

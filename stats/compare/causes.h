@@ -4,6 +4,6 @@
 
 #include "stats/compare/comparison.h"
 
-/* Sets `pair->causes` from whatever profiles and settings both sides have. Costs are compared as
+/* From whatever profiles and settings both sides have. Costs are compared as
  * shares if `share` is set, or if their units differ. */
-void sp_find_causes(const SpComparison *comparison, SpPair *pair, bool share);
+SpCauses *sp_find_causes(const SpComparison *comparison, const SpPair *pair, bool share);

@@ -4,6 +4,7 @@
 
 #include "stats/measure/stat_glob.h"
 #include "stats/profile/subtree.h"
+#include "util/text.h"
 
 /* In `where`, it stands for the job's name, unless it is an axis. */
 #define JOB_KEY "job"
@@ -48,7 +49,7 @@ static bool verify_value(const SpCheck *check, const SpComparison *comparison, c
         is_known |= sp_pair_value(sp_comparison_pair(comparison, i), name) != NULL;
     }
     guint axis;
-    if (!is_known && !sp_job_set_find_axis(comparison->jobs, name, &axis, error))
+    if (!is_known && !sp_results_find_axis(comparison->sides[SP_NEW], name, &axis, error))
         return sp_error_place(error, check->origin, 0);
     return sp_check_fail(check, error, "no job that is compared has %s=%s, so this checks nothing",
                          name, value);
@@ -58,9 +59,10 @@ bool sp_check_verify_where(const SpCheck *check, const SpComparison *comparison,
 {
     for (guint i = 0; i < check->where->len; i++) {
         const SpCondition *condition = &g_array_index(check->where, SpCondition, i);
+        const SpResults *results = comparison->sides[SP_NEW];
         guint axis;
-        if (sp_job_set_find_axis(comparison->jobs, condition->name, &axis, NULL) &&
-            sp_job_set_axis(comparison->jobs, axis)->repeat)
+        if (sp_job_set_find_axis(results->jobs, condition->name, &axis, NULL) &&
+            sp_job_set_axis(results->jobs, axis)->repeat && !sp_results_has_axis(results, axis))
             return sp_check_fail(check, error, "'where' can't choose among the repeats '%s'",
                                  condition->name);
         for (char **value = condition->values; *value; value++) {
@@ -78,20 +80,53 @@ bool sp_check_verify_where(const SpCheck *check, const SpComparison *comparison,
 bool sp_check_covers_name(const SpCheck *check, const char *name)
 {
     if (!check->pattern)
-        return check->kind != SP_MEASURE_STAT || !sp_stat_is_about_host(name);
-    if (check->kind == SP_MEASURE_STAT)
+        return check->family != SP_FAMILY_STAT || !sp_stat_is_about_host(name);
+    if (check->family == SP_FAMILY_STAT)
         return g_str_equal(check->pattern, name) || sp_stat_glob_matches(check->pattern, name);
     return sp_function_is_named(name, check->pattern, NULL) ||
            (sp_check_is_open_ended(check) && glob_matches(check->pattern, name));
 }
 
+bool sp_check_covers_measure(const SpCheck *check, const SpMeasure *measure)
+{
+    const char *label = measure->name + strlen(sp_family_prefix(measure->family));
+    return measure->family == check->family &&
+           (sp_check_covers_name(check, measure->subject) || g_strcmp0(check->pattern, label) == 0);
+}
+
 bool sp_check_leaves_out_host(const SpCheck *check, const char *name)
 {
-    return check->kind == SP_MEASURE_STAT && check->pattern &&
+    return check->family == SP_FAMILY_STAT && check->pattern &&
            !check->pattern[strspn(check->pattern, "*")] && sp_stat_is_about_host(name);
 }
 
 bool sp_check_is_open_ended(const SpCheck *check)
 {
     return !check->pattern || strpbrk(check->pattern, "*?");
+}
+
+static char *suggest_name(const SpCheck *check, const SpMeasures *measures)
+{
+    g_autofree const char **names = g_new0(const char *, measures->list->len + 1);
+    guint count = 0;
+    for (guint i = 0; i < measures->list->len; i++) {
+        const SpMeasure *measure = sp_measure_at(measures, i);
+        if (measure->family == check->family && !measure->is_share &&
+            !g_str_equal(measure->subject, check->pattern))
+            names[count++] = measure->subject;
+    }
+    if (check->family == SP_FAMILY_CATEGORY && count)
+        return sp_suggest(check->pattern, names);
+    g_autoptr(GPtrArray) nearest = sp_nearest_names(check->pattern, names, count, 1);
+    if (nearest->len)
+        return g_strdup_printf("did you mean '%s'?", (const char *)nearest->pdata[0]);
+    return g_strdup(check->family == SP_FAMILY_STAT ? "'stats --list' shows the names"
+                                                    : "'profile -n 0' shows the names");
+}
+
+bool sp_check_fail_unmatched(const SpCheck *check, const SpMeasures *measures, GError **error)
+{
+    g_autofree char *advice = suggest_name(check, measures);
+    return sp_check_fail(check, error, "'%s%s' matches no measure of any run; %s",
+                         sp_family_prefix(check->family), check->pattern, advice);
 }

@@ -11,12 +11,16 @@ bool sp_check_covers_pair(const SpCheck *check, const SpPair *pair);
 
 /* A function's name matches without its parameters too. */
 bool sp_check_covers_name(const SpCheck *check, const char *name);
+bool sp_check_covers_measure(const SpCheck *check, const SpMeasure *measure);
 
 /* A limit on all stats, `*` or `**`, isn't meant for those of the host, which differ by chance. */
 bool sp_check_leaves_out_host(const SpCheck *check, const char *name);
 
 /* Whether it may match any number of names. */
 bool sp_check_is_open_ended(const SpCheck *check);
+
+/* Fails for a check that has a pattern and matched nothing, and offers a near name. */
+bool sp_check_fail_unmatched(const SpCheck *check, const SpMeasures *measures, GError **error);
 
 /* sp_fail_at() for where the check was written. */
 #define sp_check_fail(check, error, ...)                                                         \

@@ -17,9 +17,9 @@ static const char *const scale_suffixes[] = {
 };
 
 static const char *const measure_keys[] = {
-    [SP_MEASURE_STAT] = "stat",
-    [SP_MEASURE_CATEGORY] = "category",
-    [SP_MEASURE_SYMBOL] = "symbol",
+    [SP_FAMILY_STAT] = "stat",
+    [SP_FAMILY_CATEGORY] = "category",
+    [SP_FAMILY_SYMBOL] = "symbol",
 };
 
 static void clear_condition(void *data)
@@ -44,17 +44,18 @@ GPtrArray *sp_checks_new(void)
     return g_ptr_array_new_with_free_func(free_check);
 }
 
-SpCheck *sp_checks_add(GPtrArray *checks, SpMeasureKind kind, const char *text)
+SpCheck *sp_checks_add(GPtrArray *checks, SpFamily family, const char *text)
 {
     SpCheck *check = g_new0(SpCheck, 1);
-    check->kind = kind;
+    check->family = family;
     check->where = g_array_new(false, false, sizeof(SpCondition));
     g_array_set_clear_func(check->where, clear_condition);
     g_ptr_array_add(checks, check);
     if (!text)
         return check;
 
-    const char *equals = kind == SP_MEASURE_STAT ? strchr(text, '=') : NULL;
+    const char *equals = family == SP_FAMILY_STAT ? text + strcspn(text, "={") : "";
+    equals = *equals == '=' ? equals : NULL;
     check->pattern = g_strstrip(equals ? g_strndup(text, (size_t)(equals - text)) : g_strdup(text));
     check->formula = equals ? g_strdup(text) : NULL;
     return check;
@@ -62,18 +63,41 @@ SpCheck *sp_checks_add(GPtrArray *checks, SpMeasureKind kind, const char *text)
 
 SpCheck *sp_checks_add_measure(GPtrArray *checks, const char *text)
 {
-    for (SpMeasureKind kind = SP_MEASURE_CATEGORY; kind < SP_MEASURE_KINDS; kind++) {
-        const char *prefix = sp_measure_prefix(kind);
-        if (g_str_has_prefix(text, prefix))
-            return sp_checks_add(checks, kind, text + strlen(prefix));
-    }
-    return sp_checks_add(checks, SP_MEASURE_STAT, text);
+    SpFamily family = sp_family_of(text);
+    return sp_checks_add(checks, family, text + strlen(sp_family_prefix(family)));
 }
 
-bool sp_checks_have_kind(const GPtrArray *checks, SpMeasureKind kind)
+bool sp_checks_have_family(const GPtrArray *checks, SpFamily family)
 {
     for (guint i = 0; i < checks->len; i++) {
-        if (((const SpCheck *)checks->pdata[i])->kind == kind)
+        if (((const SpCheck *)checks->pdata[i])->family == family)
+            return true;
+    }
+    return false;
+}
+
+bool sp_checks_have_costs(const GPtrArray *checks)
+{
+    return sp_checks_have_family(checks, SP_FAMILY_CATEGORY) ||
+           sp_checks_have_family(checks, SP_FAMILY_SYMBOL);
+}
+
+bool sp_checks_have_points(const GPtrArray *checks)
+{
+    for (guint i = 0; i < checks->len; i++) {
+        const SpCheck *check = checks->pdata[i];
+        for (SpLimitKind kind = 0; kind < SP_LIMIT_KINDS; kind++) {
+            if (check->limits[kind].given && check->limits[kind].scale == SP_LIMIT_POINTS)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool sp_check_has_limit(const SpCheck *check, SpLimitKind first, SpLimitKind last)
+{
+    for (SpLimitKind kind = first; kind <= last; kind++) {
+        if (check->limits[kind].given)
             return true;
     }
     return false;
@@ -122,7 +146,7 @@ static bool set_limit(SpCheck *check, SpLimitKind kind, const char *text, GError
     /* A bound has no base to be relative to: `max: 30%` is a share. */
     if (sp_limit_is_bound(kind) && limit->scale == SP_LIMIT_RELATIVE)
         limit->scale = SP_LIMIT_POINTS;
-    if (check->kind == SP_MEASURE_STAT && limit->scale == SP_LIMIT_POINTS)
+    if (check->family == SP_FAMILY_STAT && limit->scale == SP_LIMIT_POINTS)
         return sp_fail(error,
                        "'%s' is a share of a profile, and '%s' is a stat; give a plain number",
                        text, check->pattern);
@@ -190,14 +214,14 @@ static bool add_entry(GPtrArray *checks, const SpYamlNode *entry, GError **error
     if (!sp_yaml_expect_keys(entry, keys, "a check", error))
         return false;
     SpCheck *check = NULL;
-    for (SpMeasureKind kind = 0; kind < SP_MEASURE_KINDS; kind++) {
+    for (SpFamily family = 0; family < SP_NAMED_FAMILIES; family++) {
         const char *text = NULL;
-        if (!sp_yaml_get_text(entry, measure_keys[kind], &text, error))
+        if (!sp_yaml_get_text(entry, measure_keys[family], &text, error))
             return false;
         if (text && check)
             return sp_yaml_fail(entry, error, "a check has one stat, category or symbol; split it");
         if (text)
-            check = sp_checks_add(checks, kind, text);
+            check = sp_checks_add(checks, family, text);
     }
     if (!check)
         return sp_yaml_fail(entry, error, "this check needs a stat, a category or a symbol");
@@ -260,7 +284,7 @@ bool sp_checks_add_flag(GPtrArray *checks, guint n_from_file, SpLimitKind kind, 
 
     for (guint i = 0; i < n_from_file; i++) {
         SpCheck *earlier = checks->pdata[i];
-        if (earlier->kind == check->kind && g_str_equal(earlier->pattern, check->pattern))
+        if (earlier->family == check->family && g_str_equal(earlier->pattern, check->pattern))
             earlier->limits[kind].given = false;
     }
     if (set_limit(check, kind, equals + 1, error))

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "stats/measure/measures.h"
+#include "util/value.h"
+#include "util/yaml.h"
 
 typedef enum {
     SP_MAX_DROP,
@@ -32,19 +34,22 @@ typedef struct {
 } SpCondition;
 
 typedef struct {
-    SpMeasureKind kind;
+    SpFamily family;
     char *pattern; /* a name or a glob; NULL for all, less the stats of the host */
     char *formula; /* "pattern = ...", if the check defines its stat itself; or NULL */
+    guint item;    /* of a stat: its place in the request, once it has been added there */
     SpLimit limits[SP_LIMIT_KINDS];
     GArray *where; /* of SpCondition, which must all hold */
     char *origin;  /* "path:line" or a flag, for messages; may be NULL */
+    const SpYamlNode
+        *node; /* of an entry in a job file's `stats`, which must outlive it; else NULL */
 } SpCheck;
 
 /* An empty array that owns the checks added to it. */
 GPtrArray *sp_checks_new(void);
 
 /* Adds a check without limits. For a stat, `text` is what -s takes. It may be NULL. */
-SpCheck *sp_checks_add(GPtrArray *checks, SpMeasureKind kind, const char *text);
+SpCheck *sp_checks_add(GPtrArray *checks, SpFamily family, const char *text);
 
 /* The same, for "ipc", "category:copy" or "symbol:fib". */
 SpCheck *sp_checks_add_measure(GPtrArray *checks, const char *text);
@@ -60,7 +65,14 @@ bool sp_checks_add_file(GPtrArray *checks, const char *path, GError **error);
 bool sp_checks_add_flag(GPtrArray *checks, guint n_from_file, SpLimitKind kind, const char *text,
                         GError **error);
 
-bool sp_checks_have_kind(const GPtrArray *checks, SpMeasureKind kind);
+bool sp_checks_have_family(const GPtrArray *checks, SpFamily family);
+
+/* Whether any is about categories or symbols, and whether any has a limit in points. */
+bool sp_checks_have_costs(const GPtrArray *checks);
+bool sp_checks_have_points(const GPtrArray *checks);
+
+/* Whether it has a limit of one of the kinds from `first` to `last`. */
+bool sp_check_has_limit(const SpCheck *check, SpLimitKind first, SpLimitKind last);
 
 /* "2%", "1.5pt" or "0.01". Only a bound may be negative. */
 bool sp_limit_parse(SpLimitKind kind, const char *text, SpLimit *limit, GError **error);

@@ -11,19 +11,22 @@ static void free_pair(void *data)
         g_array_unref(pair->causes->settings);
         g_free(pair->causes);
     }
-    g_ptr_array_unref(pair->jobs[SP_BASE]);
-    g_ptr_array_unref(pair->jobs[SP_NEW]);
+    g_ptr_array_unref(pair->runs[SP_BASE]);
+    g_ptr_array_unref(pair->runs[SP_NEW]);
     g_array_unref(pair->changes);
-    g_free(pair->name);
     g_free(pair);
 }
 
-SpComparison *sp_comparison_new(const SpJobSet *jobs)
+SpComparison *sp_comparison_new(SpResults *base, SpResults *new)
 {
-    SpComparison *comparison = g_new0(SpComparison, 1);
-    comparison->measures = sp_measures_new();
-    comparison->jobs = jobs;
-    comparison->pairs = g_ptr_array_new_with_free_func(free_pair);
+    SpComparison *comparison = g_new(SpComparison, 1);
+    *comparison = (SpComparison){
+        .sides = {base ? sp_results_ref(base) : NULL, sp_results_ref(new)},
+        .measures = new->measures,
+        .pairs = g_ptr_array_new_with_free_func(free_pair),
+        .trends = g_ptr_array_new_with_free_func(g_free),
+        .has_base = base != NULL,
+    };
     return comparison;
 }
 
@@ -32,21 +35,51 @@ void sp_comparison_free(SpComparison *comparison)
     if (!comparison)
         return;
     g_ptr_array_unref(comparison->pairs);
-    sp_measures_free(comparison->measures);
+    g_ptr_array_unref(comparison->trends);
+    sp_results_unref(comparison->sides[SP_BASE]);
+    sp_results_unref(comparison->sides[SP_NEW]);
     g_free(comparison);
 }
 
-SpPair *sp_comparison_add_pair(SpComparison *comparison, char *name, const SpJobSet *axes)
+void sp_comparison_add_pair(SpComparison *comparison, SpRow *base, SpRow *new)
 {
     SpPair *pair = g_new(SpPair, 1);
     *pair = (SpPair){
-        .name = name,
-        .jobs = {g_ptr_array_new(), g_ptr_array_new()},
-        .axes = axes,
+        .name = sp_measures_keep(comparison->measures, (new ? new : base)->name),
+        .rows = {base, new},
+        .runs = {g_ptr_array_new(), g_ptr_array_new()},
+        .results = comparison->sides[new ? SP_NEW : SP_BASE],
         .changes = g_array_new(false, false, sizeof(SpChange)),
     };
+    for (SpSide side = 0; side < SP_SIDES; side++) {
+        if (pair->rows[side])
+            sp_row_list_runs(pair->rows[side], pair->runs[side]);
+    }
     g_ptr_array_add(comparison->pairs, pair);
-    return pair;
+}
+
+void sp_comparison_tally(SpComparison *comparison, const SpPair *pair, const SpChange *change)
+{
+    GPtrArray *trends = comparison->trends;
+    if (change->column >= trends->len)
+        g_ptr_array_set_size(trends, (gint)change->column + 1);
+    if (!trends->pdata[change->column])
+        trends->pdata[change->column] = g_new0(SpTrend, 1);
+    SpTrend *trend = trends->pdata[change->column];
+    comparison->counts[change->verdict]++;
+    trend->counts[change->verdict]++;
+
+    bool is_missing = change->verdict == SP_VERDICT_MISSING;
+    const SpPair **first_pair = is_missing ? &trend->missing_pair : &trend->leading_pair;
+    SpChange *first = is_missing ? &trend->missing : &trend->leading;
+    if (!*first_pair || sp_change_rank(change, first) < 0) {
+        *first_pair = pair;
+        *first = *change;
+    }
+    double base = sp_value_to_double(change->mean[SP_BASE]);
+    double new = sp_value_to_double(change->mean[SP_NEW]);
+    if (!is_missing && base > 0 && new > 0)
+        sp_geomean_add(&trend->ratios, new / base);
 }
 
 size_t sp_comparison_count(const SpComparison *comparison)
@@ -65,18 +98,14 @@ bool sp_comparison_passes(const SpComparison *comparison, bool allow_inconclusiv
     return counts[SP_VERDICT_INCONCLUSIVE] ? allow_inconclusive : counts[SP_VERDICT_PASS] > 0;
 }
 
-const SpJob *sp_pair_job(const SpPair *pair)
-{
-    return pair->jobs[pair->jobs[SP_NEW]->len ? SP_NEW : SP_BASE]->pdata[0];
-}
-
 const char *sp_pair_value(const SpPair *pair, const char *axis)
 {
-    for (guint i = 0; i < pair->axes->axes->len; i++) {
-        if (g_str_equal(sp_job_set_axis(pair->axes, i)->name, axis))
-            return sp_job_value(sp_pair_job(pair), i);
+    const SpJobSet *jobs = pair->results->jobs;
+    for (guint i = 0; i < jobs->axes->len; i++) {
+        if (g_str_equal(sp_job_set_axis(jobs, i)->name, axis))
+            return sp_results_has_axis(pair->results, i) ? sp_row_axis(sp_pair_row(pair), i) : NULL;
     }
-    return sp_job_attribute(sp_pair_job(pair), axis);
+    return sp_job_attribute(sp_pair_row(pair)->job, axis);
 }
 
 static int rank_pairs(const void *a, const void *b)
@@ -120,11 +149,11 @@ static SpVerdict urgency(const SpChange *change)
 }
 
 /* A stat that rose from 0 has no percentage, and comes after those that do. */
-static double size_of(const SpChange *change)
+void sp_change_measure_size(SpChange *change)
 {
     SpValue size =
-        change->kind == SP_MEASURE_STAT ? sp_change_percent(change, 0) : sp_change_delta(change);
-    return sp_value_is_absent(size) ? -1 : fabs(sp_value_to_double(size));
+        change->family == SP_FAMILY_STAT ? sp_change_percent(change, 0) : sp_change_delta(change);
+    change->size = sp_value_is_absent(size) ? -1 : fabs(sp_value_to_double(size));
 }
 
 int sp_change_rank(const void *a, const void *b)
@@ -133,16 +162,14 @@ int sp_change_rank(const void *a, const void *b)
     const SpChange *y = b;
     if (urgency(x) != urgency(y))
         return urgency(x) < urgency(y) ? -1 : 1;
-    if (x->kind != y->kind)
-        return x->kind < y->kind ? -1 : 1;
-    double x_size = size_of(x);
-    double y_size = size_of(y);
-    return (x_size < y_size) - (x_size > y_size);
+    if (x->family != y->family)
+        return x->family < y->family ? -1 : 1;
+    return (x->size < y->size) - (x->size > y->size);
 }
 
 char *sp_change_label(const SpChange *change)
 {
-    return g_strconcat(sp_measure_prefix(change->kind), change->name, NULL);
+    return g_strconcat(sp_family_prefix(change->family), change->name, NULL);
 }
 
 const char *sp_verdict_name(SpVerdict verdict)

@@ -1,7 +1,8 @@
 /* What a comparison found: pairs of experiments, how each measure changed, and why. */
 #pragma once
 
-#include "stats/measure/measures.h"
+#include "stats/measure/results.h"
+#include "stats/measure/summary.h"
 
 #define SP_DEFAULT_ALPHA 0.05
 
@@ -28,7 +29,7 @@ typedef enum {
 
 /* One measure of one pair. Its strings belong to the comparison's measures. */
 typedef struct {
-    const char *name; /* without the prefix of its kind */
+    const char *name; /* without the prefix of its family */
     const char *unit;
     const char *reason;      /* why it is missing, or the limit that judged it; may be NULL */
     SpValue mean[SP_SIDES];  /* over the repeats */
@@ -36,7 +37,9 @@ typedef struct {
     double margin; /* half the interval of the delta. These three are NaN without a test */
     double p;
     double p_adjusted;
-    SpMeasureKind kind;
+    double size; /* by which it is ranked */
+    guint column;
+    SpFamily family;
     SpVerdict verdict;
     bool share; /* the values are percentages of the profile's total */
 } SpChange;
@@ -55,19 +58,45 @@ typedef struct {
     GArray *settings;   /* of SpSettingChange */
 } SpCauses;
 
-/* One experiment on both sides. */
+/* One experiment, or one group, on both sides. */
 typedef struct {
-    char *name;
-    GPtrArray *jobs[SP_SIDES]; /* its repeats, of borrowed SpJob; one side may have none */
-    const SpJobSet *axes;      /* the set that sp_pair_job() belongs to */
+    const char *name;
+    SpRow *rows[SP_SIDES];     /* one of them may be NULL */
+    GPtrArray *runs[SP_SIDES]; /* the rows of the runs behind those */
+    const SpResults *results;  /* the table of sp_pair_row() */
     GArray *changes;           /* of SpChange, by sp_change_rank() */
     SpCauses *causes;          /* NULL unless it was explained */
 } SpPair;
 
+/* A change, and the pair that it belongs to. */
 typedef struct {
-    SpMeasures *measures;
-    const SpJobSet *jobs;  /* borrowed: the new side's, whose axes label the results */
+    const SpPair *pair;
+    const SpChange *change;
+} SpFinding;
+
+/* One measure over all pairs. */
+typedef struct {
+    size_t counts[SP_VERDICTS];
+    SpGeomean ratios; /* of new / base, over the pairs in which both are above 0 */
+    /* The change that ranks first, and the first that is missing. A pair is NULL until then. */
+    const SpPair *leading_pair;
+    SpChange leading;
+    const SpPair *missing_pair;
+    SpChange missing;
+} SpTrend;
+
+/* The geometric mean as a change; NaN if it is over no pair. */
+static inline double sp_trend_percent(const SpTrend *trend)
+{
+    return 100 * expm1(sp_geomean_log(trend->ratios));
+}
+
+typedef struct {
+    /* Without a base, the first is NULL. Inside one sweep, both are the same table. */
+    SpResults *sides[SP_SIDES];
+    SpMeasures *measures;  /* theirs */
     GPtrArray *pairs;      /* of SpPair, in job order */
+    GPtrArray *trends;     /* of SpTrend, by column; NULL for one that wasn't compared */
     const char *base_name; /* borrowed: the base's path, or AXIS=VALUE; may be NULL */
     bool has_base;         /* if not, only bounds can be checked */
     bool is_gate;
@@ -75,12 +104,15 @@ typedef struct {
     size_t counts[SP_VERDICTS];
 } SpComparison;
 
-/* It has no pairs and no measures yet. */
-SpComparison *sp_comparison_new(const SpJobSet *jobs);
+/* It has no pairs yet. It takes a reference to each table; `base` may be NULL. */
+SpComparison *sp_comparison_new(SpResults *base, SpResults *new);
 void sp_comparison_free(SpComparison *comparison);
 
-/* Adds a pair without jobs, and takes `name`. */
-SpPair *sp_comparison_add_pair(SpComparison *comparison, char *name, const SpJobSet *axes);
+/* One of the rows may be NULL. */
+void sp_comparison_add_pair(SpComparison *comparison, SpRow *base, SpRow *new);
+
+/* Adds a change that has its verdict to the counts and the trends. */
+void sp_comparison_tally(SpComparison *comparison, const SpPair *pair, const SpChange *change);
 
 static inline SpPair *sp_comparison_pair(const SpComparison *comparison, guint index)
 {
@@ -93,10 +125,18 @@ size_t sp_comparison_count(const SpComparison *comparison);
 /* Whether a gate is open. */
 bool sp_comparison_passes(const SpComparison *comparison, bool allow_inconclusive);
 
-/* The job that stands for the pair: its first new one, or else its first. */
-const SpJob *sp_pair_job(const SpPair *pair);
+/* The row that stands for the pair: the new one, if it has one. */
+static inline const SpRow *sp_pair_row(const SpPair *pair)
+{
+    return pair->rows[pair->rows[SP_NEW] ? SP_NEW : SP_BASE];
+}
 
-/* That job's value of an axis or attribute, or NULL. */
+static inline const SpRow *sp_pair_run(const SpPair *pair, SpSide side, guint index)
+{
+    return pair->runs[side]->pdata[index];
+}
+
+/* That row's value of an axis or attribute, or NULL. */
 const char *sp_pair_value(const SpPair *pair, const char *axis);
 
 static inline SpChange *sp_change_at(const GArray *changes, guint index)
@@ -115,8 +155,11 @@ SpValue sp_change_delta(const SpChange *change);
  * Absent for a base of 0, except that no change at all is 0. */
 SpValue sp_change_percent(const SpChange *change, int margins);
 
-/* Orders two SpChange: by verdict and kind, then stats by their relative change and costs by their
- * absolute one. 0 for a tie. */
+/* Sets `size` from the means. */
+void sp_change_measure_size(SpChange *change);
+
+/* Orders two SpChange: by verdict and family, then stats by their relative change and costs by
+ * their absolute one. 0 for a tie. */
 int sp_change_rank(const void *a, const void *b);
 
 /* "symbol:fib". The caller frees it. */

@@ -1,14 +1,12 @@
-/* Decides which runs are compared with which. The repeats of an experiment stay together, and an
- * experiment without a partner is a pair with one empty side. */
+/* Decides which row is compared with which. A row without a partner is a pair with one side. */
 #pragma once
 
 #include "stats/compare/comparison.h"
+#include "stats/measure/normalize.h"
 
-/* Pairs the comparison's jobs with those of `base` by their names, less any axis of repeats. One
- * experiment on each side always pairs. `base` is borrowed, and may be NULL. */
-void sp_pair_by_name(SpComparison *comparison, const SpJobSet *base);
+/* Pairs the rows of the two sides by name. With `lone_rows_pair`, one row on each side pairs
+ * whatever their names. */
+void sp_pair_by_name(SpComparison *comparison, bool lone_rows_pair);
 
-/* Pairs each of the comparison's jobs with the one that has `baseline`, "AXIS=VALUE", and agrees
- * with it on the axes in `match`, "AXIS,AXIS". If that is NULL, on all other axes from its name. */
-bool sp_pair_along_axis(SpComparison *comparison, const char *baseline, const char *match,
-                        GError **error);
+/* Pairs each row of a comparison inside one sweep with its baseline. */
+bool sp_pair_with_baselines(SpComparison *comparison, const SpBaselineRule *rule, GError **error);

@@ -75,11 +75,11 @@ const char *sp_limit_weakness(const SpChange *change, SpLimitKind kind, const Sp
     double new = sp_value_to_double(change->mean[SP_NEW]);
     if (kind == SP_MAX_DROP && base > 0 && new >= 0 && allowance(change, limit) >= base)
         return "this allows a fall all the way to 0; a percentage is written like 2%";
-    if (change->kind == SP_MEASURE_CATEGORY && new == 0 && !(base > 0))
+    if (change->family == SP_FAMILY_CATEGORY && new == 0 && !(base > 0))
         return "this category is 0 in every run; do the rules suit these profiles?";
-    if (change->kind == SP_MEASURE_SYMBOL && new == 0 && base > 0)
+    if (change->family == SP_FAMILY_SYMBOL && new == 0 && base > 0)
         return "this function has no cost in any new run; was it renamed or inlined?";
-    if (change->kind == SP_MEASURE_SYMBOL && new == 0)
+    if (change->family == SP_FAMILY_SYMBOL && new == 0)
         return "this function's own cost is 0 in every run, and its callees' doesn't count";
     return NULL;
 }

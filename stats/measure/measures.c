@@ -2,52 +2,34 @@
 
 #include "util/escape.h"
 
-static void free_run(void *data)
-{
-    SpMeasuredRun *run = data;
-    GArray *arrays[] = {run->stats, run->categories, run->own_categories, run->symbols,
-                        run->settings};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
-        if (arrays[i])
-            g_array_unref(arrays[i]);
-    }
-    g_free(run->stats_problem);
-    g_free(run->profile_problem);
-    g_strfreev(run->cpus);
-    sp_metric_clear(&run->metric);
-    g_free(run);
-}
-
 SpMeasures *sp_measures_new(void)
 {
-    SpMeasures *measures = g_new0(SpMeasures, 1);
-    measures->runs = g_hash_table_new_full(NULL, NULL, NULL, free_run);
-    sp_strings_add(&measures->texts, sp_span_of(""));
+    SpMeasures *measures = g_rc_box_new0(SpMeasures);
+    measures->list = g_ptr_array_new_with_free_func(g_free);
     return measures;
 }
 
-void sp_measures_free(SpMeasures *measures)
+SpMeasures *sp_measures_ref(SpMeasures *measures)
 {
-    if (!measures)
-        return;
-    g_hash_table_unref(measures->runs);
+    return g_rc_box_acquire(measures);
+}
+
+static void clear_measures(void *data)
+{
+    SpMeasures *measures = data;
+    g_ptr_array_unref(measures->list);
     sp_strings_clear(&measures->texts);
-    g_free(measures);
+    sp_int_map_clear(&measures->numbers);
 }
 
-SpMeasuredRun *sp_measures_of(SpMeasures *measures, const SpJob *job)
+void sp_measures_unref(SpMeasures *measures)
 {
-    SpMeasuredRun *run = g_hash_table_lookup(measures->runs, job);
-    if (!run) {
-        run = g_new0(SpMeasuredRun, 1);
-        g_hash_table_insert(measures->runs, (SpJob *)job, run);
-    }
-    return run;
+    g_rc_box_release_full(measures, clear_measures);
 }
 
-SpTextId sp_measures_intern(SpMeasures *measures, const char *text)
+static uint32_t intern(SpMeasures *measures, const char *text)
 {
-    SpTextId known = sp_strings_find(&measures->texts, sp_span_of(text));
+    uint32_t known = sp_strings_find(&measures->texts, sp_span_of(text));
     if (known != SP_NO_INDEX)
         return known;
     if (g_utf8_validate(text, -1, NULL))
@@ -57,43 +39,69 @@ SpTextId sp_measures_intern(SpMeasures *measures, const char *text)
     return sp_strings_add(&measures->texts, sp_span_of(printed->str));
 }
 
-GArray *sp_measure_array_new(size_t capacity)
+const char *sp_measures_keep(SpMeasures *measures, const char *text)
 {
-    return g_array_sized_new(false, false, sizeof(SpMeasure), (guint)capacity);
+    uint32_t id = intern(measures, text);
+    return sp_strings_text(&measures->texts, id);
 }
 
-void sp_measures_append(SpMeasures *measures, GArray *array, const char *name, const char *detail,
-                        SpValue value)
+const char *sp_measures_printf(SpMeasures *measures, const char *format, ...)
 {
-    SpMeasure measure = {.name = sp_measures_intern(measures, name), .value = value};
-    measure.detail = detail ? sp_measures_intern(measures, detail) : SP_EMPTY_TEXT;
-    g_array_append_val(array, measure);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return sp_measures_keep(measures, text);
 }
 
-const char *sp_measure_prefix(SpMeasureKind kind)
+static const char *name_of(SpMeasures *measures, const SpMeasure *measure)
 {
-    static const char *const prefixes[] = {
-        [SP_MEASURE_STAT] = "",
-        [SP_MEASURE_CATEGORY] = "category:",
-        [SP_MEASURE_SYMBOL] = "symbol:",
+    const char *prefix = sp_family_prefix(measure->family);
+    if (measure->family == SP_FAMILY_SYMBOL && *measure->detail)
+        return sp_measures_printf(measures, "%s%s (%s)", prefix, measure->subject, measure->detail);
+    return sp_measures_printf(measures, "%s%s", prefix, measure->subject);
+}
+
+guint sp_measures_add(SpMeasures *measures, SpMeasure wanted)
+{
+    uint32_t subject = intern(measures, wanted.subject);
+    uint32_t detail = intern(measures, wanted.detail ? wanted.detail : "");
+    uint64_t key =
+        sp_pair_key(subject, (detail * SP_FAMILIES + wanted.family) * 2 + wanted.is_share);
+    guint number = sp_int_map_add(&measures->numbers, key, measures->list->len);
+    if (number == measures->list->len) {
+        SpMeasure *fresh = g_memdup2(&wanted, sizeof wanted);
+        fresh->subject = sp_strings_text(&measures->texts, subject);
+        fresh->detail = sp_strings_text(&measures->texts, detail);
+        fresh->name = name_of(measures, fresh);
+        fresh->unit = "";
+        g_ptr_array_add(measures->list, fresh);
+    }
+    SpMeasure *measure = sp_measure_at(measures, number);
+    if (!*measure->unit && wanted.unit)
+        measure->unit = sp_measures_keep(measures, wanted.unit);
+    return number;
+}
+
+guint sp_measures_total(SpMeasures *measures)
+{
+    return sp_measures_add(measures,
+                           (SpMeasure){.family = SP_FAMILY_TOTAL, .subject = SP_TOTAL_NAME});
+}
+
+const char *sp_family_prefix(SpFamily family)
+{
+    static const char *const prefixes[SP_FAMILIES] = {
+        [SP_FAMILY_CATEGORY] = "category:",
+        [SP_FAMILY_SYMBOL] = "symbol:",
     };
-    return prefixes[kind];
+    return prefixes[family] ? prefixes[family] : "";
 }
 
-/* As gem5, callgrind and perf (with or without a modifier such as :u) name them. */
-static bool counts_instructions(const SpMetric *metric)
+SpFamily sp_family_of(const char *name)
 {
-    static const char *const names[] = {"insts", "Ir", "Instructions", "instructions", NULL};
-    return !g_str_equal(metric->unit, "samples") &&
-           (g_strv_contains(names, metric->name) ||
-            g_str_has_prefix(metric->name, "instructions:"));
-}
-
-/* "events" is the unit of whatever a profiler counted, so only the name tells those apart. */
-bool sp_metrics_are_alike(const SpMetric *a, const SpMetric *b)
-{
-    if (counts_instructions(a) && counts_instructions(b))
-        return true;
-    return g_str_equal(a->unit, b->unit) &&
-           (!g_str_equal(a->unit, "events") || g_str_equal(a->name, b->name));
+    SpFamily family = SP_NAMED_FAMILIES - 1;
+    while (!g_str_has_prefix(name, sp_family_prefix(family)))
+        family--;
+    return family;
 }

@@ -1,82 +1,88 @@
-/* Runs reduced to named numbers. A comparison starts from these, whether they were just read or
- * come from a saved baseline. */
+/* The columns of a results table: what each number is of. */
 #pragma once
 
-#include "jobs/job.h"
-#include "stats/profile/profile.h"
+#include "stats/measure/stat_kind.h"
+#include "util/int_map.h"
+#include "util/intern.h"
 
 typedef enum {
-    SP_MEASURE_STAT,
-    SP_MEASURE_CATEGORY,
-    SP_MEASURE_SYMBOL,
-    SP_MEASURE_KINDS,
-} SpMeasureKind;
+    /* Users name these, with the prefixes "", "category:" and "symbol:". */
+    SP_FAMILY_STAT,
+    SP_FAMILY_CATEGORY,
+    SP_FAMILY_SYMBOL, /* a function's self cost */
+    SP_NAMED_FAMILIES,
 
-/* A number in SpMeasures.texts. */
-typedef uint32_t SpTextId;
+    SP_FAMILY_TOTAL = SP_NAMED_FAMILIES, /* of the profile */
+    SP_FAMILY_OWN_CATEGORY,              /* by each sample's own symbol, whatever called it */
+    SP_FAMILY_CLAIM,                     /* one function's part in one category */
+    SP_FAMILIES,
+} SpFamily;
 
-#define SP_EMPTY_TEXT 0
+/* Where values come from. A run may be whole in one source and damaged in the other. */
+typedef enum {
+    SP_FROM_STATS,
+    SP_FROM_PROFILES,
+    SP_SOURCES,
+} SpSource;
 
+#define SP_TOTAL_NAME "total"
+#define SP_RATIO_UNIT "Ratio"
+#define SP_NO_ITEM G_MAXUINT
+
+/* No string is NULL once the measure has been added. */
 typedef struct {
-    SpTextId name;
-    SpTextId detail; /* a stat's unit, or a symbol's file */
-    SpValue value;
+    SpFamily family;
+    const char *subject; /* "ipc", "copy" or "fib" */
+    const char *detail;  /* a symbol's file or a claim's category, if that tells it from others */
+    bool is_share;       /* its values are percentages of the profile's total */
+    const char *unit;
+    SpStatKind kind;
+    guint item;       /* of a stat: which item of the request asked for it, or SP_NO_ITEM */
+    const char *name; /* as users see it, such as "category:copy"; made from the first three */
 } SpMeasure;
 
-/* A line of config.ini. */
+/* Measures numbered in order of arrival, and one copy of each text. Reference counted. */
 typedef struct {
-    SpTextId name; /* section.key */
-    SpTextId value;
-} SpSetting;
-
-/* Each array is NULL unless that was read. Costs are summed over the chosen CPUs. */
-typedef struct {
-    GArray *stats;       /* of SpMeasure */
-    char *stats_problem; /* why they can't be trusted, or NULL */
-    uint64_t n_dumps;
-
-    GArray *categories;     /* of SpMeasure */
-    GArray *own_categories; /* the same, by each sample's own symbol; NULL unless it has stacks */
-    GArray *symbols;        /* of SpMeasure: self costs, by name and file */
-    char *profile_problem;
-    char **cpus; /* ends with NULL; NULL if there is no profile */
-    SpMetric metric;
-    SpValue total;
-
-    GArray *settings; /* of SpSetting */
-} SpMeasuredRun;
-
-/* The runs of both sides, which share one copy of each name. */
-typedef struct {
+    GPtrArray *list;
     SpStrings texts;
-    GHashTable *runs; /* SpJob → SpMeasuredRun; the jobs are borrowed */
+    SpIntMap numbers;
 } SpMeasures;
 
 SpMeasures *sp_measures_new(void);
-void sp_measures_free(SpMeasures *measures);
+SpMeasures *sp_measures_ref(SpMeasures *measures);
+void sp_measures_unref(SpMeasures *measures);
 
-/* The measures of `job`, which start empty. */
-SpMeasuredRun *sp_measures_of(SpMeasures *measures, const SpJob *job);
+/* The number of the measure with this family, subject, detail and `is_share`. It is added if there
+ * is none, and takes the unit if it had none. `detail` and `unit` may be NULL. */
+guint sp_measures_add(SpMeasures *measures, SpMeasure wanted);
 
-/* Text that isn't UTF-8 is kept as it would be printed, so that it matches a baseline's. */
-SpTextId sp_measures_intern(SpMeasures *measures, const char *text);
+/* The number of the profile's total. */
+guint sp_measures_total(SpMeasures *measures);
 
-static inline const char *sp_measures_text(const SpMeasures *measures, SpTextId id)
+static inline SpMeasure *sp_measure_at(const SpMeasures *measures, guint number)
 {
-    return sp_strings_text(&measures->texts, id);
+    return measures->list->pdata[number];
 }
 
-/* An empty array of SpMeasure. */
-GArray *sp_measure_array_new(size_t capacity);
+/* A lasting copy of `text`, at the same address for equal texts. Text that isn't UTF-8 is kept as
+ * it would be printed, so that it matches a saved baseline's. */
+const char *sp_measures_keep(SpMeasures *measures, const char *text);
+const char *sp_measures_printf(SpMeasures *measures, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* `detail` may be NULL. */
-void sp_measures_append(SpMeasures *measures, GArray *array, const char *name, const char *detail,
-                        SpValue value);
+const char *sp_family_prefix(SpFamily family);
 
-/* What a measure's name starts with: "", "category:" or "symbol:". */
-const char *sp_measure_prefix(SpMeasureKind kind);
+/* The family that a typed name belongs to. */
+SpFamily sp_family_of(const char *name);
 
-/* Whether costs in these two can be added or subtracted. */
-bool sp_metrics_are_alike(const SpMetric *a, const SpMetric *b);
+static inline SpSource sp_family_source(SpFamily family)
+{
+    return family == SP_FAMILY_STAT ? SP_FROM_STATS : SP_FROM_PROFILES;
+}
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpMeasures, sp_measures_free)
+/* A profile lists only the functions that cost something, so the others are 0 and not absent. */
+static inline bool sp_family_omits_zeros(SpFamily family)
+{
+    return family == SP_FAMILY_SYMBOL || family == SP_FAMILY_CLAIM;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpMeasures, sp_measures_unref)

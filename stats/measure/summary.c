@@ -38,10 +38,10 @@ static SpValue mean(const SpValue *values, size_t count)
 
 static SpValue geometric_mean(const SpValue *values, size_t count)
 {
-    double logs = 0;
+    SpGeomean mean = {0};
     for (size_t i = 0; i < count; i++)
-        logs += log(sp_value_to_double(values[i]));
-    return sp_value_real(exp(logs / (double)count));
+        sp_geomean_add(&mean, sp_value_to_double(values[i]));
+    return sp_value_real(exp(sp_geomean_log(mean)));
 }
 
 static SpValue harmonic_mean(const SpValue *values, size_t count)

@@ -1,6 +1,8 @@
 /* One number for several: the means, the median and the like. */
 #pragma once
 
+#include <math.h>
+
 #include "util/value.h"
 
 #define SP_SUMMARY_NAMES "mean|geomean|hmean|median|min|max|sum"
@@ -25,3 +27,21 @@ SpValue sp_summarize(SpSummary summary, SpValue *values, size_t count);
 
 /* The sample standard deviation; absent for one value. */
 SpValue sp_standard_deviation(const SpValue *values, size_t count);
+
+/* A geometric mean that takes its values one at a time. Starts zeroed. */
+typedef struct {
+    double logs;
+    size_t count;
+} SpGeomean;
+
+static inline void sp_geomean_add(SpGeomean *mean, double value)
+{
+    mean->logs += value == 1 ? 0 : log(value);
+    mean->count++;
+}
+
+/* NaN for no values. */
+static inline double sp_geomean_log(SpGeomean mean)
+{
+    return mean.logs / (double)mean.count;
+}

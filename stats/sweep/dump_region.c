@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "stats/compare/significance.h"
 #include "stats/measure/dump_arithmetic.h"
+#include "stats/measure/significance.h"
 
 #define ALPHA 0.05
 
@@ -64,7 +64,7 @@ void sp_dump_region_add_margins(const SpDumpRegion *region, const SpStatQuery *q
     guint count = region->samples->len;
     g_autofree SpValue *sums = sum_samples(region, n_terms);
     g_autofree SpValue *others = g_new(SpValue, n_terms);
-    g_autofree double *results = g_new(double, (size_t)n_items *count);
+    g_autofree SpValue *results = g_new(SpValue, (size_t)n_items * count);
     for (guint i = 0; i < count; i++) {
         const SpValue *sample = region->samples->pdata[i];
         for (guint term = 0; term < n_terms; term++) {
@@ -74,8 +74,7 @@ void sp_dump_region_add_margins(const SpDumpRegion *region, const SpStatQuery *q
         }
         sp_formulas_compute(query->terms, others);
         for (guint item = 0; item < n_items; item++)
-            results[(size_t)item * count + i] =
-                sp_value_to_double(others[sp_stat_query_item(query, item)->term]);
+            results[(size_t)item * count + i] = others[sp_stat_query_item(query, item)->term];
     }
 
     row->margins = g_new0(SpValue, row->n_cells + 1);
@@ -83,8 +82,8 @@ void sp_dump_region_add_margins(const SpDumpRegion *region, const SpStatQuery *q
         const SpStatCell *cell = &row->cells[i];
         if (cell->kind != SP_KIND_RATIO || cell->stat || sp_value_is_absent(cell->value))
             continue;
-        SpSample spread = sp_sample_of(&results[(size_t)cell->item * count], count);
-        double error = (count - 1) * sqrt(spread.variance / count);
+        SpValue spread = sp_standard_deviation(&results[(size_t)cell->item * count], count);
+        double error = (count - 1) * sp_value_to_double(spread) / sqrt(count);
         if (isfinite(error))
             row->margins[i] = sp_value_real(sp_t_critical(ALPHA, count - 1) * error);
     }

@@ -3,6 +3,7 @@
 #include "jobs/cpus.h"
 #include "stats/format/read.h"
 #include "util/text.h"
+#include <inttypes.h>
 
 SpJobSet *sp_load_profile_jobs(const SpRunFlags *runs, const SpProfileFlags *flags,
                                char *const *paths, GError **error)
@@ -97,4 +98,26 @@ void sp_hint_if_uncategorized(SpRun *run, const SpRules *rules)
                          rules->origin, sp_rules_category(rules, rules->fallback),
                          other_rules(rules));
     }
+}
+
+char *sp_describe_profile_flags(const SpProfileFlags *flags, const char *system)
+{
+    const char *const texts[][2] = {
+        {"system", system},       {"cpus", flags->cpus},   {"split", flags->read.split},
+        {"roi", flags->read.roi}, {"focus", flags->focus}, {"ignore", flags->ignore},
+        {"hide", flags->hide},
+    };
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (texts[i][1])
+            g_string_append_printf(out, " --%s %s", texts[i][0], texts[i][1]);
+    }
+    if (flags->read.from_tick.given)
+        g_string_append_printf(out, " --from-tick %" PRIu64, flags->read.from_tick.value);
+    if (flags->read.to_tick.given)
+        g_string_append_printf(out, " --to-tick %" PRIu64, flags->read.to_tick.value);
+    g_string_append(out, flags->flat ? " --pc" : "");
+    g_string_append(out, flags->no_idle ? " --no-idle" : "");
+    g_string_append(out, flags->read.keep_mangled ? " --no-demangle" : "");
+    return g_strchug(g_string_free(out, false));
 }

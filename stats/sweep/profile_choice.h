@@ -30,3 +30,7 @@ bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *fl
 
 /* Adds a hint to the run if the rules claim less than half of one of its profiles. */
 void sp_hint_if_uncategorized(SpRun *run, const SpRules *rules);
+
+/* The flags that decide what part of a profile counts, as one would type them; "" for none.
+ * `system` is the one in effect, or NULL. The caller frees it. */
+char *sp_describe_profile_flags(const SpProfileFlags *flags, const char *system);

@@ -1,6 +1,7 @@
 #include "stats/sweep/sweep.h"
 
 #include "stats/measure/measures.h"
+#include "stats/measure/run_record.h"
 #include "stats/sweep/collect_profiles.h"
 #include "stats/sweep/collect_stats.h"
 #include "util/pool.h"

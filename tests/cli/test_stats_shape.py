@@ -228,9 +228,9 @@ class Weights(StatsTest):
         self.assertEqual(cells(self.rows(*flags), "status", "cpi"), [("missing", "")])
         self.assertEqual(cells(self.rows(*flags, "--include", "sp"), "status"), [("missing",)])
 
-    def test_a_simpoint_that_a_filter_leaves_out_is_not_lost(self):
+    def test_a_simpoint_that_a_filter_leaves_out_makes_the_rest_partial(self):
         flags = self.by_file("sp1_w0.75,0.75\nsp2_w0.25,0.25\n", "--exclude", "sp2")
-        self.assertEqual(cells(self.rows(*flags), "status", "n"), [("ok", "1")])
+        self.assertEqual(cells(self.rows(*flags), "status", "n"), [("partial", "1")])
 
     def test_bad_files(self):
         for text, message in {"sp1_w0.75,1\nsp2_w0.25,-1\n": "w.csv:2: '-1' is no weight",

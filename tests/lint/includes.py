@@ -16,17 +16,16 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "stats/format": {"util", "stats/profile", "stats/measure"},
     "stats/trace": {"util", "jobs", "stats/profile", "stats/format"},
     "stats/compare": BASE,
-    "stats/sweep": BASE | READING | {"stats/compare"},
-    "stats/view": BASE | {"stats/format", "stats/compare", "stats/sweep"},
+    "stats/sweep": BASE | READING,
+    "stats/study": BASE | {"stats/compare", "stats/sweep"},
+    "stats/view": BASE | {"stats/format", "stats/compare", "stats/sweep", "stats/study"},
     "stats/reduce": BASE | READING | {"stats/sweep"},
-    "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/reduce", "stats/view"},
+    "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/study", "stats/reduce",
+                                  "stats/view"},
 }
 
 # Headers that only describe a file format, which its reader and its writer must agree on.
 FORMAT_HEADERS = re.compile(r".*\.pb-c\.h|stats/record/layout\.h")
-# What the report's sections show. It holds the command's flags, and so lives with them.
-REPORT_MODEL = "stats/cli/report_read.h"
-
 
 def layer_of(path: str) -> str:
     return next((layer for layer in MAY_INCLUDE if path.startswith(f"{layer}/")), path)
@@ -39,7 +38,7 @@ def violations(path: Path) -> list[str]:
     found = []
     for number, line in enumerate(path.read_text().splitlines(), 1):
         match = re.match(r'#\s*include "(.*)"', line)
-        if not match or (match[1] == REPORT_MODEL and layer == "stats/view"):
+        if not match:
             continue
         if layer_of(match[1]) not in allowed and not FORMAT_HEADERS.fullmatch(match[1]):
             found.append(f"{name}:{number}: {layer} may not include {match[1]}")

@@ -1,7 +1,7 @@
 /* The expected values are SciPy 1.10's. */
 #include <math.h>
 
-#include "stats/compare/significance.h"
+#include "stats/measure/significance.h"
 #include "tests/unit/support.h"
 
 #define PRECISION 1e-9
@@ -63,8 +63,11 @@ END_TEST
 /* SciPy, given only the small parts. */
 START_TEST(a_large_offset_changes_no_p_value)
 {
-    double base[] = {1e15 + 1, 1e15 + 2, 1e15 + 4};
-    double new[] = {1e15 + 5, 1e15 + 7, 1e15 + 8};
+    const int64_t offset = INT64_C(1) << 60;
+    SpValue base[] = {sp_value_integer(offset + 1), sp_value_integer(offset + 2),
+                      sp_value_integer(offset + 4)};
+    SpValue new[] = {sp_value_integer(offset + 5), sp_value_integer(offset + 7),
+                     sp_value_integer(offset + 8)};
     SpWelchTest test = sp_welch_test(sp_sample_of(base, 3), sp_sample_of(new, 3), 0.05);
     ck_assert_double_eq_tol(test.p, 0.0254814815, 1e-9);
 }
@@ -72,9 +75,9 @@ END_TEST
 
 START_TEST(equal_values_have_no_variance)
 {
-    double values[] = {0.1, 0.1, 0.1};
+    SpValue values[] = {sp_value_real(0.1), sp_value_real(0.1), sp_value_real(0.1)};
     SpSample sample = sp_sample_of(values, G_N_ELEMENTS(values));
-    ck_assert_double_eq(sample.mean, 0.1);
+    ck_assert_double_eq(sample.excess, 0);
     ck_assert_double_eq(sample.variance, 0);
 }
 END_TEST

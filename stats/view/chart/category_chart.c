@@ -1,195 +1,99 @@
 #include "stats/view/chart/category_chart.h"
 
+#include "stats/measure/partition.h"
 #include "stats/sweep/profile_request.h"
 #include "stats/view/chart/job_labels.h"
 
 #define DAMAGE_MARK "*"
 
-/* Sums over some of the repeats of one experiment, for one CPU. */
 typedef struct {
-    guint n_runs;
-    guint n_shares; /* the runs whose total isn't zero */
-    SpValue *costs;
-    double *shares;
-} Sums;
-
-typedef struct {
-    char *cpu;
-    Sums whole;
-    Sums damaged; /* shown only if no repeat is whole */
-} Stack;
-
-typedef struct {
-    GPtrArray *stacks;
-    guint n_runs;
-    SpRunStatus status; /* of its last run */
-} Experiment;
-
-struct SpCategoryChart {
-    const SpJobSet *jobs;
-    const SpRules *rules;
-    GPtrArray *experiments;
-    GPtrArray *first_jobs; /* one for each experiment */
-    GHashTable *by_key;
-    SpStrings units;
-    SpStrings cpus;
-};
-
-static void free_stack(void *data)
-{
-    Stack *stack = data;
-    g_free(stack->cpu);
-    g_free(stack->whole.costs);
-    g_free(stack->whole.shares);
-    g_free(stack->damaged.costs);
-    g_free(stack->damaged.shares);
-    g_free(stack);
-}
-
-static void free_experiment(void *data)
-{
-    Experiment *experiment = data;
-    g_ptr_array_unref(experiment->stacks);
-    g_free(experiment);
-}
-
-SpCategoryChart *sp_category_chart_new(const SpJobSet *jobs, const SpRules *rules)
-{
-    SpCategoryChart *builder = g_new0(SpCategoryChart, 1);
-    builder->jobs = jobs;
-    builder->rules = rules;
-    builder->experiments = g_ptr_array_new_with_free_func(free_experiment);
-    builder->first_jobs = g_ptr_array_new();
-    builder->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return builder;
-}
-
-void sp_category_chart_free(SpCategoryChart *builder)
-{
-    if (!builder)
-        return;
-    g_ptr_array_unref(builder->experiments);
-    g_ptr_array_unref(builder->first_jobs);
-    g_hash_table_unref(builder->by_key);
-    sp_strings_clear(&builder->units);
-    sp_strings_clear(&builder->cpus);
-    g_free(builder);
-}
-
-static Experiment *experiment_of(SpCategoryChart *builder, SpJob *job)
-{
-    g_autofree char *key = sp_experiment_key(builder->jobs, job);
-    Experiment *experiment = g_hash_table_lookup(builder->by_key, key);
-    if (experiment)
-        return experiment;
-    experiment = g_new0(Experiment, 1);
-    experiment->stacks = g_ptr_array_new_with_free_func(free_stack);
-    g_ptr_array_add(builder->experiments, experiment);
-    g_ptr_array_add(builder->first_jobs, job);
-    g_hash_table_insert(builder->by_key, g_steal_pointer(&key), experiment);
-    return experiment;
-}
-
-static Stack *stack_of(Experiment *experiment, const char *cpu)
-{
-    for (guint i = 0; i < experiment->stacks->len; i++) {
-        Stack *stack = experiment->stacks->pdata[i];
-        if (g_str_equal(stack->cpu, cpu))
-            return stack;
-    }
-    Stack *stack = g_new0(Stack, 1);
-    stack->cpu = g_strdup(cpu);
-    g_ptr_array_add(experiment->stacks, stack);
-    return stack;
-}
-
-static void add_result(Sums *sums, const SpCpuResult *result, uint32_t n_categories)
-{
-    if (sums->n_runs == 0) {
-        sums->costs = g_new0(SpValue, n_categories);
-        sums->shares = g_new0(double, n_categories);
-    }
-    for (SpCategoryId id = 0; id < n_categories; id++) {
-        SpCost cost = result->categories.by_stack[id];
-        SpValue value = sp_metric_value(&result->metric, cost);
-        sums->costs[id] = sums->n_runs ? sp_value_add(sums->costs[id], value) : value;
-        if (result->total)
-            sums->shares[id] += sp_value_to_double(sp_value_percent(cost, result->total));
-    }
-    sums->n_runs++;
-    sums->n_shares += result->total != 0;
-}
-
-void sp_category_chart_add(SpCategoryChart *builder, const SpRun *run)
-{
-    Experiment *experiment = experiment_of(builder, run->job);
-    experiment->n_runs++;
-    experiment->status = run->profile_status;
-    for (guint i = 0; run->cpus && i < run->cpus->len; i++) {
-        const SpCpuResult *result = sp_run_cpu(run, i);
-        Stack *stack = stack_of(experiment, result->cpu);
-        add_result(run->profile_status == SP_RUN_OK ? &stack->whole : &stack->damaged, result,
-                   sp_rules_count(builder->rules));
-        sp_strings_add(&builder->units, sp_span_of(result->metric.unit));
-        sp_strings_add(&builder->cpus, sp_span_of(result->cpu));
-    }
-}
-
-/* A chart while its stacks are added. */
-typedef struct {
-    const SpCategoryChart *builder;
+    const SpResults *results;
     bool absolute;
     bool by_cpu; /* some job has several */
+    guint n_categories;
     guint fewest_runs;
     guint most_runs;
     bool has_damage;
+    SpStrings units;
+    SpStrings cpus;
 } Plan;
 
-static const Sums *shown_sums(const Stack *stack)
+static bool has_stack(const Plan *plan, const SpRow *row)
 {
-    return stack->whole.n_runs ? &stack->whole : &stack->damaged;
+    return !sp_value_is_absent(sp_row_value(row, 2 * plan->n_categories)) ||
+           !sp_value_is_absent(sp_row_value(row, plan->n_categories));
 }
 
-static guint runs_averaged(const Plan *plan, const Sums *sums)
+/* The members behind a stack: the sound ones if there are any. An empty profile has no shares. */
+static guint count_averaged(const Plan *plan, const SpRow *row)
 {
-    return plan->absolute ? sums->n_runs : sums->n_shares;
-}
-
-static Plan make_plan(const SpCategoryChart *builder, bool absolute)
-{
-    Plan plan = {.builder = builder, .absolute = absolute, .fewest_runs = G_MAXUINT};
-    for (guint i = 0; i < builder->experiments->len; i++) {
-        const GPtrArray *stacks = ((const Experiment *)builder->experiments->pdata[i])->stacks;
-        plan.by_cpu |= stacks->len > 1;
-        for (guint j = 0; j < stacks->len; j++) {
-            const Stack *stack = stacks->pdata[j];
-            guint count = runs_averaged(&plan, shown_sums(stack));
-            plan.fewest_runs = count ? MIN(plan.fewest_runs, count) : plan.fewest_runs;
-            plan.most_runs = MAX(plan.most_runs, count);
-            plan.has_damage |= stack->whole.n_runs == 0;
-        }
+    if (!row->members)
+        return plan->absolute || sp_value_to_double(sp_row_value(row, 2 * plan->n_categories)) != 0;
+    const SpResults *runs = plan->results; /* members are numbered as the runs' columns are */
+    while (runs->parent)
+        runs = runs->parent;
+    guint total = sp_measures_total(runs->measures);
+    guint count = 0;
+    for (guint i = 0; i < row->members->len; i++) {
+        const SpRow *member = row->members->pdata[i];
+        SpValue cost = sp_row_value(member, total);
+        count +=
+            sp_row_is_sound(member, SP_FROM_PROFILES) == sp_row_is_sound(row, SP_FROM_PROFILES) &&
+            !sp_value_is_absent(cost) && (plan->absolute || sp_value_to_double(cost) != 0);
     }
-    return plan;
+    return count;
+}
+
+static void take_stock(Plan *plan, const GPtrArray *experiments)
+{
+    for (guint i = 0; i < experiments->len; i++)
+        plan->by_cpu |= ((const GPtrArray *)experiments->pdata[i])->len > 1;
+    for (guint i = 0; i < plan->results->rows->len; i++) {
+        const SpRow *row = sp_results_row(plan->results, i);
+        if (!has_stack(plan, row))
+            continue;
+        guint count = count_averaged(plan, row);
+        plan->fewest_runs = count ? MIN(plan->fewest_runs, count) : plan->fewest_runs;
+        plan->most_runs = MAX(plan->most_runs, count);
+        plan->has_damage |= !sp_row_is_sound(row, SP_FROM_PROFILES);
+        sp_strings_add(&plan->units, sp_span_of(row->record->metric.unit));
+        sp_strings_add(&plan->cpus, sp_span_of(sp_row_axis(row, SP_AXIS_CPU)));
+    }
+}
+
+static const char *member_noun(const SpResults *results)
+{
+    while (results->parent && results->parent->is_grouped && results->baseline)
+        results = results->parent;
+    return results->has_samples ? "repeats" : "members";
 }
 
 static char *describe_method(const Plan *plan)
 {
     GString *note = g_string_new(NULL);
-    if (plan->most_runs > 1 && plan->fewest_runs == plan->most_runs)
-        g_string_printf(note, "Mean of %u repeats. ", plan->most_runs);
-    else if (plan->most_runs > 1)
-        g_string_printf(note, "Mean of %u to %u repeats. ", plan->fewest_runs, plan->most_runs);
+    const char *noun = member_noun(plan->results);
+    const char *summary = plan->results->summary;
+    if (plan->most_runs > 1) {
+        bool is_mean =
+            !plan->absolute && g_str_has_suffix(summary, "mean") && !strchr(summary, ' ');
+        g_string_printf(note, "%s of ", is_mean ? "mean" : summary);
+        note->str[0] = g_ascii_toupper(note->str[0]);
+        if (plan->fewest_runs < plan->most_runs)
+            g_string_append_printf(note, "%u to ", plan->fewest_runs);
+        g_string_append_printf(note, "%u %s. ", plan->most_runs, noun);
+    }
     if (plan->has_damage)
         g_string_append(note, DAMAGE_MARK " Only a part of this run could be read.");
     return g_strchomp(g_string_free(note, false));
 }
 
-static char *describe_subject(const SpCategoryChart *builder, const SpJobLabels *labels)
+static char *describe_subject(const Plan *plan, const SpJobLabels *labels)
 {
+    const SpJobSet *jobs = plan->results->jobs;
     const char *details[] = {
-        builder->jobs->job_file ? builder->jobs->name : NULL,
+        jobs->job_file ? jobs->name : NULL,
         labels->shared,
-        builder->cpus.count == 1 ? sp_strings_text(&builder->cpus, 0) : NULL,
+        plan->cpus.count == 1 ? sp_strings_text(&plan->cpus, 0) : NULL,
     };
     GString *title = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(details); i++) {
@@ -201,81 +105,91 @@ static char *describe_subject(const SpCategoryChart *builder, const SpJobLabels 
 
 static SpChart *start_chart(const Plan *plan, const SpJobLabels *labels)
 {
-    const SpCategoryChart *builder = plan->builder;
-    const char *unit = builder->units.count == 1 ? sp_strings_text(&builder->units, 0) : NULL;
+    const char *unit = plan->units.count == 1 ? sp_strings_text(&plan->units, 0) : NULL;
     const char *inner = plan->by_cpu ? "CPU" : labels->inner;
     const char *outer = plan->by_cpu ? labels->inner : labels->outer;
+    const char *baseline = plan->results->baseline;
     g_autofree char *axes = g_strjoin(", by ", inner, *outer ? outer : NULL, NULL);
-    g_autofree char *share = g_strconcat("Share of ", unit ? unit : "the total", NULL);
-    g_autofree char *title = describe_subject(builder, labels);
+    g_autofree char *share = g_strconcat("Share of ", unit ? unit : "the total",
+                                         baseline ? " with " : NULL, baseline, NULL);
+    g_autofree char *title = describe_subject(plan, labels);
     g_autofree char *note = describe_method(plan);
-    SpChart *chart = sp_chart_new(SP_CHART_STACKED, &(SpChartLabels){
-                                                        .title = title,
-                                                        .value = plan->absolute ? "Cost" : share,
-                                                        .unit = plan->absolute ? unit : "%",
-                                                        .category = axes,
-                                                        .note = note,
-                                                    });
-    for (SpCategoryId id = 0; id < sp_rules_count(builder->rules); id++)
-        sp_chart_add_series(chart, sp_rules_category(builder->rules, id));
+    SpChartLabels words = {
+        .title = title,
+        .value = plan->absolute ? "Cost" : share,
+        .unit = plan->absolute ? unit : "%",
+        .category = axes,
+        .note = note,
+    };
+    SpChart *chart = sp_chart_new(SP_CHART_STACKED, &words);
+    for (guint category = 0; category < plan->n_categories; category++)
+        sp_chart_add_series(chart, sp_results_measure(plan->results, category)->subject);
     return chart;
 }
 
-static SpValue mean_of(const Plan *plan, const Sums *sums, SpCategoryId id)
+static void add_stack(SpChart *chart, const Plan *plan, const SpJobLabel *job, const SpRow *row,
+                      guint n_members)
 {
-    guint count = runs_averaged(plan, sums);
-    if (count == 0)
-        return SP_ABSENT;
-    if (!plan->absolute)
-        return sp_value_real(sums->shares[id] / count);
-    return count == 1 ? sums->costs[id]
-                      : sp_value_real(sp_value_to_double(sums->costs[id]) / count);
-}
-
-static void add_stack(SpChart *chart, const Plan *plan, const SpJobLabel *job,
-                      const Experiment *experiment, const Stack *stack)
-{
-    const Sums *sums = shown_sums(stack);
-    guint count = runs_averaged(plan, sums);
-    g_autofree char *label = g_strconcat(plan->by_cpu ? stack->cpu : job->label,
-                                         stack->whole.n_runs ? "" : DAMAGE_MARK, NULL);
+    bool is_whole = sp_row_is_sound(row, SP_FROM_PROFILES) || !has_stack(plan, row);
+    g_autofree char *label = g_strconcat(plan->by_cpu ? sp_row_axis(row, SP_AXIS_CPU) : job->label,
+                                         is_whole ? "" : DAMAGE_MARK, NULL);
+    size_t place = sp_chart_add_category(chart, plan->by_cpu ? job->label : job->group, label);
+    if (!has_stack(plan, row)) {
+        sp_chart_set(chart, 0, place, (SpChartPoint){.note = sp_row_status(row)});
+        return;
+    }
+    guint count = count_averaged(plan, row);
     g_autofree char *note = NULL;
     if (count == 0)
         note = g_strdup("its total is zero");
-    else if (experiment->n_runs > 1)
-        note = g_strdup_printf("mean of %u of %u repeats", count, experiment->n_runs);
-    size_t place = sp_chart_add_category(chart, plan->by_cpu ? job->label : job->group, label);
-    for (SpCategoryId id = 0; id < sp_rules_count(plan->builder->rules); id++)
-        sp_chart_set(chart, id, place, (SpChartPoint){mean_of(plan, sums, id), .note = note});
+    else if (n_members > 1)
+        note = g_strdup_printf("%s of %u of %u %s", plan->results->summary, count, n_members,
+                               member_noun(plan->results));
+    guint first = plan->absolute ? 0 : plan->n_categories;
+    for (guint category = 0; category < plan->n_categories; category++)
+        sp_chart_set(chart, category, place,
+                     (SpChartPoint){sp_row_value(row, first + category), .note = note});
 }
 
-static void add_gap(SpChart *chart, const Plan *plan, const SpJobLabel *job, SpRunStatus status)
+static SpChart *draw(const Plan *plan, const GPtrArray *experiments)
 {
-    size_t place = plan->by_cpu ? sp_chart_add_category(chart, job->label, "")
-                                : sp_chart_add_category(chart, job->group, job->label);
-    const char *why = status == SP_RUN_OK ? NULL : sp_run_status_name(status);
-    sp_chart_set(chart, 0, place, (SpChartPoint){.note = why});
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+    for (guint i = 0; i < experiments->len; i++)
+        g_ptr_array_add(
+            jobs,
+            (SpJob *)((const SpRow *)((const GPtrArray *)experiments->pdata[i])->pdata[0])->job);
+    g_auto(SpJobLabels) labels =
+        sp_label_jobs(plan->results->jobs, jobs, (uint64_t)~plan->results->axes, !plan->by_cpu);
+    SpChart *chart = start_chart(plan, &labels);
+    for (guint i = 0; i < labels.labels->len; i++) {
+        const SpJobLabel *job = &g_array_index(labels.labels, SpJobLabel, i);
+        const GPtrArray *rows = experiments->pdata[job->job];
+        for (guint j = 0; j < rows->len; j++) {
+            const SpRow *row = rows->pdata[j];
+            add_stack(chart, plan, job, row, row->members ? row->members->len + row->n_absent : 1);
+        }
+    }
+    return chart;
 }
 
-SpChart *sp_category_chart_make(const SpCategoryChart *builder, bool absolute, GError **error)
+SpChart *sp_category_chart(const SpResults *results, bool absolute, GError **error)
 {
-    if (absolute && builder->units.count > 1) {
+    g_autoptr(GPtrArray) experiments = sp_partition(results->rows, sp_outer_axes(results));
+    Plan plan = {results, absolute, .n_categories = sp_results_width(results) / 2,
+                 .fewest_runs = G_MAXUINT};
+    take_stock(&plan, experiments);
+    SpChart *chart = NULL;
+    if (absolute && results->baseline)
+        sp_fail(error,
+                "--normalize draws shares of the baseline's total, so it can't be --absolute");
+    else if (absolute && plan.units.count > 1)
         sp_fail(error,
                 "some profiles are in %s and others in %s, which can't share an axis; "
                 "choose one with --metric, or draw percentages",
-                sp_strings_text(&builder->units, 0), sp_strings_text(&builder->units, 1));
-        return NULL;
-    }
-    Plan plan = make_plan(builder, absolute);
-    g_auto(SpJobLabels) labels = sp_label_jobs(builder->jobs, builder->first_jobs, !plan.by_cpu);
-    SpChart *chart = start_chart(&plan, &labels);
-    for (guint i = 0; i < labels.labels->len; i++) {
-        const SpJobLabel *job = &g_array_index(labels.labels, SpJobLabel, i);
-        const Experiment *experiment = builder->experiments->pdata[job->job];
-        if (experiment->stacks->len == 0)
-            add_gap(chart, &plan, job, experiment->status);
-        for (guint j = 0; j < experiment->stacks->len; j++)
-            add_stack(chart, &plan, job, experiment, experiment->stacks->pdata[j]);
-    }
+                sp_strings_text(&plan.units, 0), sp_strings_text(&plan.units, 1));
+    else
+        chart = draw(&plan, experiments);
+    sp_strings_clear(&plan.units);
+    sp_strings_clear(&plan.cpus);
     return chart;
 }

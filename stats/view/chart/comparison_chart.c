@@ -52,7 +52,8 @@ static Traits find_traits(const GArray *findings)
     for (guint i = 0; i < findings->len; i++) {
         const SpChange *change = g_array_index(findings, SpFinding, i).change;
         traits.are_shares &= change->share;
-        traits.are_one_kind &= change->kind == g_array_index(findings, SpFinding, 0).change->kind;
+        traits.are_one_kind &=
+            change->family == g_array_index(findings, SpFinding, 0).change->family;
         traits.have_intervals |= !isnan(change->margin);
     }
     return traits;
@@ -60,7 +61,7 @@ static Traits find_traits(const GArray *findings)
 
 static char *title_of(const SpChange *measure, Traits traits)
 {
-    if (measure->kind == SP_MEASURE_STAT)
+    if (measure->family == SP_FAMILY_STAT)
         return sp_stat_title(measure->name);
     return traits.are_one_kind ? g_strdup(measure->name) : sp_change_label(measure);
 }
@@ -83,11 +84,11 @@ SpChart *sp_comparison_chart(const SpComparison *comparison, const GArray *findi
 {
     Traits traits = find_traits(findings);
     bool in_points = traits.are_shares;
-    g_autoptr(GArray) means = sp_geomeans(comparison, findings);
-    bool is_single = means->len == 1;
-    SpGeomean only = is_single ? g_array_index(means, SpGeomean, 0) : (SpGeomean){0};
+    g_autoptr(GArray) measures = sp_distinct_measures(findings);
+    bool is_single = measures->len == 1;
+    const SpChange *only = is_single ? g_array_index(measures, SpFinding, 0).change : NULL;
     g_autofree char *subject =
-        is_single ? title_of(only.measure, traits) : g_strdup(in_points ? "share" : NULL);
+        is_single ? title_of(only, traits) : g_strdup(in_points ? "share" : NULL);
     g_autofree char *value = g_strconcat("Change", subject ? " in " : "", subject, NULL);
     g_autofree char *note = write_note(comparison, findings, traits);
     SpChartLabels labels = {
@@ -99,15 +100,16 @@ SpChart *sp_comparison_chart(const SpComparison *comparison, const GArray *findi
     SpChart *chart = sp_chart_new(SP_CHART_CHANGES, &labels);
     sp_chart_add_series(chart, NULL);
 
-    for (guint i = 0; i < means->len; i++) {
-        const SpChange *measure = g_array_index(means, SpGeomean, i).measure;
+    for (guint i = 0; i < measures->len; i++) {
+        const SpChange *measure = g_array_index(measures, SpFinding, i).change;
         g_autofree char *label = title_of(measure, traits);
         bool by_job = is_single || comparison->pairs->len > 1;
         add_rows(chart, findings, measure, by_job && !is_single ? label : NULL,
                  by_job ? NULL : label, in_points);
     }
-    if (only.n_pairs > 1 && !in_points)
+    const SpTrend *trend = only ? comparison->trends->pdata[only->column] : NULL;
+    if (trend && trend->ratios.count > 1 && !in_points)
         sp_chart_set(chart, 0, sp_chart_add_summary(chart, "geomean"),
-                     (SpChartPoint){.value = sp_value_real(only.percent)});
+                     (SpChartPoint){.value = sp_value_real(sp_trend_percent(trend))});
     return chart;
 }

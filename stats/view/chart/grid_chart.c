@@ -97,7 +97,7 @@ static void add_series(SpChart *chart, const Figure *figure)
 
 /* Where one value of the grid goes. */
 typedef struct {
-    const SpGridRow *row;
+    const SpRow *row;
     guint column; /* of the grid */
     guint panel;
     guint series;
@@ -111,7 +111,7 @@ static bool find_spot(const Figure *figure, size_t cell, Spot *spot)
     guint row = (guint)(cell / plan->columns->len);
     guint column = (guint)(cell % plan->columns->len);
     *spot = (Spot){
-        .row = sp_grid_row(plan->grid, row),
+        .row = sp_results_row(plan->results, row),
         .column = sp_plot_nth(plan->columns, column),
         .panel = plan->has_panels ? column : 0,
         .series = sp_plot_place_of(&figure->series, row, column),
@@ -122,7 +122,7 @@ static bool find_spot(const Figure *figure, size_t cell, Spot *spot)
 
 static size_t count_cells(const SpPlotPlan *plan)
 {
-    return (size_t)plan->grid->rows->len * plan->columns->len;
+    return (size_t)plan->results->rows->len * plan->columns->len;
 }
 
 /* The values of one series of one panel, by category. */
@@ -147,7 +147,7 @@ static void choose_averaged(Figure *figure)
     for (size_t cell = 0; cell < count_cells(figure->plan); cell++) {
         if (find_spot(figure, cell, &spot))
             values_of(figure, spot.panel, spot.series)[spot.category] =
-                spot.row->values[spot.column];
+                sp_row_value(spot.row, spot.column);
     }
     g_autofree bool *has_gap = g_new0(bool, n_categories);
     for (size_t line = 0; line < n_lines; line++) {
@@ -179,16 +179,16 @@ static SpValue overall_value(const Figure *figure, guint panel, guint series)
 
 static void set_point(SpChart *panel, const SpPlotPlan *plan, Spot spot)
 {
-    const SpGridRow *row = spot.row;
-    double value = sp_value_to_double(row->values[spot.column]);
-    double sd = sp_value_to_double(row->sds[spot.column]);
+    const SpRow *row = spot.row;
+    double value = sp_value_to_double(sp_row_value(row, spot.column));
+    double sd = sp_value_to_double(sp_row_sd(row, spot.column));
     g_autofree char *note = NULL;
     if (row->status != SP_RUN_OK)
-        note = g_strdup(sp_grid_row_status(row));
-    else if (plan->grid->is_grouped)
+        note = g_strdup(sp_row_status(row));
+    else if (plan->results->is_grouped)
         note = g_strdup_printf("n = %u%s", row->n, row->is_partial ? ", partial" : "");
     SpChartPoint point = {
-        .value = row->values[spot.column],
+        .value = sp_row_value(row, spot.column),
         .has_interval = sp_plot_shows_spread(plan) && sd > 0,
         .low = value - sd,
         .high = value + sd,
@@ -231,7 +231,7 @@ static SpChart *start_chart(const Figure *figure, const SpStatWords *stats)
     add_categories(chart, figure);
     if (figure->averaged)
         sp_chart_add_summary(chart, plan->overall);
-    if (plan->grid->baseline)
+    if (plan->results->baseline)
         sp_chart_set_reference(chart, 1);
     return chart;
 }

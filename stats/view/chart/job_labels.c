@@ -71,16 +71,6 @@ static uint64_t config_axes(const SpJobSet *set)
     return axes;
 }
 
-char *sp_experiment_key(const SpJobSet *set, const SpJob *job)
-{
-    uint64_t repeats = sp_job_set_repeat_axes(set);
-    g_autofree char *values = join_values(set, job, ~repeats & ~config_axes(set));
-    if (repeats & config_axes(set)) /* then names can't say which jobs are repeats */
-        return join_values(set, job, ~repeats);
-    g_autofree char *name = sp_job_name_without(job, repeats);
-    return g_strconcat(name, "\n", values, NULL);
-}
-
 static guint count_distinct(const SpJobSet *set, const GPtrArray *jobs, uint64_t axes)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -90,11 +80,11 @@ static guint count_distinct(const SpJobSet *set, const GPtrArray *jobs, uint64_t
 }
 
 /* The axes that tell the jobs apart; none if only their names can. */
-static uint64_t telling_axes(const SpJobSet *set, const GPtrArray *jobs)
+static uint64_t telling_axes(const SpJobSet *set, const GPtrArray *jobs, uint64_t collapsed)
 {
     uint64_t varying = 0;
     for (guint axis = 0; axis < set->axes->len; axis++) {
-        if (!sp_job_set_axis(set, axis)->repeat && count_distinct(set, jobs, BIT(axis)) > 1)
+        if (!(collapsed & BIT(axis)) && count_distinct(set, jobs, BIT(axis)) > 1)
             varying |= BIT(axis);
     }
     uint64_t from_names = varying & ~config_axes(set);
@@ -117,13 +107,13 @@ static uint64_t outer_axes(const SpJobSet *set, const GPtrArray *jobs, uint64_t 
     return count_distinct(set, jobs, outer) < jobs->len ? outer : 0;
 }
 
-static char *describe_shared(const SpJobSet *set, const GPtrArray *jobs)
+static char *describe_shared(const SpJobSet *set, const GPtrArray *jobs, uint64_t collapsed)
 {
     GString *text = g_string_new(NULL);
     for (guint axis = 0; jobs->len > 1 && axis < set->axes->len; axis++) {
         const SpAxis *about = sp_job_set_axis(set, axis);
         const char *value = sp_job_value(jobs->pdata[0], axis);
-        if (about->repeat || !*value || count_distinct(set, jobs, BIT(axis)) > 1)
+        if ((collapsed & BIT(axis)) || !*value || count_distinct(set, jobs, BIT(axis)) > 1)
             continue;
         g_autofree char *title = sp_axis_value_title(about, value);
         append_item(text, about->name);
@@ -133,10 +123,10 @@ static char *describe_shared(const SpJobSet *set, const GPtrArray *jobs)
 }
 
 /* A name that is a path is grouped by its directory. */
-static SpJobLabel label_by_name(const SpJobSet *set, const SpJob *job, bool grouped)
+static SpJobLabel label_by_name(const SpJobSet *set, const SpJob *job, uint64_t collapsed,
+                                bool grouped)
 {
-    uint64_t repeats = set->jobs->len > 1 ? sp_job_set_repeat_axes(set) : 0;
-    g_autofree char *name = sp_job_name_without(job, repeats);
+    g_autofree char *name = sp_job_name_without(job, set->jobs->len > 1 ? collapsed : 0);
     const char *slash = grouped ? strrchr(name, '/') : NULL;
     if (!slash || slash == name)
         return (SpJobLabel){.label = g_steal_pointer(&name)};
@@ -167,22 +157,23 @@ static void gather_groups(GArray *labels)
     g_array_sort_with_data(labels, by_first_of_group, firsts);
 }
 
-SpJobLabels sp_label_jobs(const SpJobSet *set, const GPtrArray *jobs, bool grouped)
+SpJobLabels sp_label_jobs(const SpJobSet *set, const GPtrArray *jobs, uint64_t collapsed,
+                          bool grouped)
 {
     grouped &= jobs->len > 1;
-    uint64_t axes = telling_axes(set, jobs);
+    uint64_t axes = telling_axes(set, jobs, collapsed);
     uint64_t outer = grouped ? outer_axes(set, jobs, axes) : 0;
     SpJobLabels result = {
         .labels = g_array_new(false, false, sizeof(SpJobLabel)),
         .inner = join_names(set, axes & ~outer),
         .outer = join_names(set, outer),
-        .shared = describe_shared(set, jobs),
+        .shared = describe_shared(set, jobs, collapsed),
     };
     for (guint i = 0; i < jobs->len; i++) {
         const SpJob *job = jobs->pdata[i];
         SpJobLabel label = axes ? (SpJobLabel){.group = outer ? join_values(set, job, outer) : NULL,
                                                .label = join_values(set, job, axes & ~outer)}
-                                : label_by_name(set, job, grouped);
+                                : label_by_name(set, job, collapsed, grouped);
         label.job = i;
         g_array_append_val(result.labels, label);
     }

@@ -16,9 +16,10 @@ typedef struct {
     char *shared;   /* what all the jobs have in common, such as "protocol tcp"; may be "" */
 } SpJobLabels;
 
-/* `jobs` holds one SpJob of `set` for each experiment, so axes of repeats are left out.
+/* `jobs` holds one SpJob of `set` for each row, and the `collapsed` axes are left out.
  * Unless `grouped`, labels say it all. */
-SpJobLabels sp_label_jobs(const SpJobSet *set, const GPtrArray *jobs, bool grouped);
+SpJobLabels sp_label_jobs(const SpJobSet *set, const GPtrArray *jobs, uint64_t collapsed,
+                          bool grouped);
 void sp_job_labels_clear(SpJobLabels *labels);
 
 /* The `desc` that the job file gives an axis, or else its name. */
@@ -26,8 +27,5 @@ const char *sp_axis_title(const SpJobSet *set, const char *axis);
 
 /* A value as it is, but 16kB for a size of 16384 from config.ini. The caller frees it. */
 char *sp_axis_value_title(const SpAxis *axis, const char *value);
-
-/* Text that is the same for a job and its repeats, and for no other job. The caller frees it. */
-char *sp_experiment_key(const SpJobSet *set, const SpJob *job);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpJobLabels, sp_job_labels_clear)

@@ -11,4 +11,4 @@ bool sp_plot_parse_axes(SpPlotPlan *plan, const char *names, GArray *axes, GErro
 bool sp_plot_place_axes(SpPlotPlan *plan, bool keep_series, GError **error);
 
 /* The axis that the values are relative to, or G_MAXUINT. */
-guint sp_plot_baseline_axis(const SpStatGrid *grid);
+guint sp_plot_baseline_axis(const SpResults *results);

@@ -16,8 +16,8 @@ static const char *value_of(const Cells *cells, size_t cell, guint index)
     guint axis = sp_plot_nth(cells->axes, index);
     if (axis == SP_AXIS_STAT)
         return cells->stat_names->pdata[cell % cells->n_columns];
-    return sp_grid_row_value(sp_grid_row(cells->plan->grid, (guint)(cell / cells->n_columns)),
-                             axis);
+    return sp_row_axis(sp_results_row(cells->plan->results, (guint)(cell / cells->n_columns)),
+                       axis);
 }
 
 /* Whether someone chose the order in which the values come. */
@@ -61,7 +61,7 @@ static const char **values_of(const Cells *cells, size_t cell)
 static size_t *sort_cells(Cells *cells, size_t count)
 {
     for (guint i = 0; i < cells->axes->len; i++) {
-        if (!keeps_order(cells->plan->grid->jobs, sp_plot_nth(cells->axes, i)))
+        if (!keeps_order(cells->plan->results->jobs, sp_plot_nth(cells->axes, i)))
             continue;
         for (size_t cell = 0; cell < count; cell++)
             sp_strings_add(&cells->seen[i], sp_span_of(value_of(cells, cell, i)));
@@ -77,7 +77,7 @@ SpPlotPlaces sp_plot_places_new(const SpPlotPlan *plan, const GArray *axes,
                                 const GPtrArray *stat_names)
 {
     guint n_columns = sp_plot_lists(axes, SP_AXIS_STAT) ? plan->columns->len : 1;
-    size_t count = (size_t)plan->grid->rows->len * n_columns;
+    size_t count = (size_t)plan->results->rows->len * n_columns;
     Cells cells = {plan, axes, stat_names, n_columns, g_new0(SpStrings, axes->len)};
     SpPlotPlaces result = {g_ptr_array_new_with_free_func(g_free), n_columns, g_new(guint, count)};
     g_autofree size_t *order = sort_cells(&cells, count);

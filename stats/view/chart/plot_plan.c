@@ -9,10 +9,10 @@
 /* Beside a stat this many times larger, another would not be seen. */
 #define MOST_SHARED_RATIO 50
 
-static SpPlotPlan *empty_plan(const SpStatGrid *grid)
+static SpPlotPlan *empty_plan(const SpResults *results)
 {
     SpPlotPlan *plan = g_new0(SpPlotPlan, 1);
-    plan->grid = grid;
+    plan->results = results;
     plan->columns = g_array_new(false, false, sizeof(guint));
     plan->x = g_array_new(false, false, sizeof(guint));
     plan->series = g_array_new(false, false, sizeof(guint));
@@ -30,18 +30,18 @@ void sp_plot_plan_free(SpPlotPlan *plan)
 }
 
 /* Whether a glob matched it with other lines of a vector or distribution, which it sums up. */
-static bool sums_up_its_glob(const SpStatGrid *grid, guint index)
+static bool sums_up_its_glob(const SpResults *results, guint index)
 {
     static const char *const summaries[] = {
         "::total", "::samples", "::mean", "::gmean", "::stdev", "::min_value", "::max_value", NULL,
     };
-    const SpGridColumn *column = sp_grid_column(grid, index);
+    const SpMeasure *column = sp_results_measure(results, index);
     const char *last = g_strrstr(column->name, "::");
     if (!last || !g_strv_contains(summaries, last))
         return false;
     size_t stem = (size_t)(last - column->name) + strlen("::");
-    for (guint i = 0; i < grid->columns->len; i++) {
-        const SpGridColumn *other = sp_grid_column(grid, i);
+    for (guint i = 0; i < sp_results_width(results); i++) {
+        const SpMeasure *other = sp_results_measure(results, i);
         if (other->item == column->item && strncmp(other->name, column->name, stem) == 0 &&
             !g_strv_contains(summaries, other->name + stem - strlen("::")))
             return true;
@@ -49,44 +49,45 @@ static bool sums_up_its_glob(const SpStatGrid *grid, guint index)
     return false;
 }
 
-static double largest_value(const SpStatGrid *grid, guint column)
+static double largest_value(const SpResults *results, guint column)
 {
     double largest = 0;
-    for (guint i = 0; i < grid->rows->len; i++)
-        largest = fmax(largest, fabs(sp_value_to_double(sp_grid_row(grid, i)->values[column])));
+    for (guint i = 0; i < results->rows->len; i++)
+        largest = fmax(largest,
+                       fabs(sp_value_to_double(sp_row_value(sp_results_row(results, i), column))));
     return largest;
 }
 
-static bool is_always_zero(const SpStatGrid *grid, guint column)
+static bool is_always_zero(const SpResults *results, guint column)
 {
     bool has_value = false;
-    for (guint i = 0; i < grid->rows->len; i++)
-        has_value |= !isnan(sp_value_to_double(sp_grid_row(grid, i)->values[column]));
-    return has_value && largest_value(grid, column) == 0;
+    for (guint i = 0; i < results->rows->len; i++)
+        has_value |= !isnan(sp_value_to_double(sp_row_value(sp_results_row(results, i), column)));
+    return has_value && largest_value(results, column) == 0;
 }
 
 static void choose_columns(SpPlotPlan *plan, SpNotes *notes)
 {
-    for (guint column = 0; column < plan->grid->columns->len; column++) {
-        if (plan->kind == SP_CHART_STACKED && sums_up_its_glob(plan->grid, column))
+    for (guint column = 0; column < sp_results_width(plan->results); column++) {
+        if (plan->kind == SP_CHART_STACKED && sums_up_its_glob(plan->results, column))
             sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
                          "%s is no part of the stack, and is left out",
-                         sp_grid_column(plan->grid, column)->name);
+                         sp_results_measure(plan->results, column)->name);
         else
             g_array_append_val(plan->columns, column);
     }
     /* Most lines of a vector are zero everywhere, and would use up the colours. */
     for (guint i = plan->columns->len; plan->kind == SP_CHART_STACKED && i-- > 0;) {
-        if (plan->columns->len > 1 && is_always_zero(plan->grid, sp_plot_nth(plan->columns, i)))
+        if (plan->columns->len > 1 && is_always_zero(plan->results, sp_plot_nth(plan->columns, i)))
             g_array_remove_index(plan->columns, i);
     }
 }
 
 /* Two columns in different units, if there are any. */
-static bool find_mixed_units(const SpPlotPlan *plan, const SpGridColumn *mixed[2])
+static bool find_mixed_units(const SpPlotPlan *plan, const SpMeasure *mixed[2])
 {
     mixed[0] = NULL;
-    for (guint i = 0; i < plan->columns->len && !plan->grid->baseline; i++) {
+    for (guint i = 0; i < plan->columns->len && !plan->results->baseline; i++) {
         mixed[1] = sp_plot_column(plan, i);
         if (!*mixed[1]->unit)
             continue;
@@ -100,14 +101,14 @@ static bool find_mixed_units(const SpPlotPlan *plan, const SpGridColumn *mixed[2
 /* Stats share an axis if their units agree, and if they come from one glob or are of like size. */
 static bool stats_are_alike(const SpPlotPlan *plan)
 {
-    const SpGridColumn *mixed[2];
+    const SpMeasure *mixed[2];
     if (find_mixed_units(plan, mixed))
         return false;
     bool is_one_glob = true;
     double least = INFINITY;
     double most = 0;
     for (guint i = 0; i < plan->columns->len; i++) {
-        double size = largest_value(plan->grid, sp_plot_nth(plan->columns, i));
+        double size = largest_value(plan->results, sp_plot_nth(plan->columns, i));
         is_one_glob &= sp_plot_column(plan, i)->item == sp_plot_column(plan, 0)->item;
         least = size > 0 ? fmin(least, size) : least;
         most = fmax(most, size);
@@ -144,7 +145,7 @@ static bool place_stats(SpPlotPlan *plan, bool are_alike, GError **error)
                        "%u stats would each need a panel, and a chart holds %d; choose fewer "
                        "with -s, or add 'stat' to --x or --series",
                        plan->columns->len, MOST_PANELS);
-    const SpGridColumn *mixed[2];
+    const SpMeasure *mixed[2];
     if (!plan->has_panels && find_mixed_units(plan, mixed))
         return sp_fail(error, "%s is in %s and %s in %s, so they can't share an axis",
                        mixed[0]->name, mixed[0]->unit, mixed[1]->name, mixed[1]->unit);
@@ -153,7 +154,7 @@ static bool place_stats(SpPlotPlan *plan, bool are_alike, GError **error)
 
 static bool check_stack(const SpPlotPlan *plan, GError **error)
 {
-    if (plan->kind == SP_CHART_STACKED && plan->grid->baseline && plan->series->len > 0)
+    if (plan->kind == SP_CHART_STACKED && plan->results->baseline && plan->series->len > 0)
         return sp_fail(error, "--normalize gives each part a ratio of its own, and those don't add "
                               "up; use --kind bar, or divide the parts by their total in -s");
     return true;
@@ -162,8 +163,8 @@ static bool check_stack(const SpPlotPlan *plan, GError **error)
 static bool choose_overall(SpPlotPlan *plan, const char *asked, GError **error)
 {
     if (!asked) {
-        bool has_like_ratios = plan->grid->baseline &&
-                               !sp_plot_lists(plan->x, sp_plot_baseline_axis(plan->grid)) &&
+        bool has_like_ratios = plan->results->baseline &&
+                               !sp_plot_lists(plan->x, sp_plot_baseline_axis(plan->results)) &&
                                !sp_plot_lists(plan->x, SP_AXIS_STAT);
         plan->overall = has_like_ratios && plan->kind == SP_CHART_BARS ? "geomean" : NULL;
         return true;
@@ -191,10 +192,10 @@ static bool complete(SpPlotPlan *plan, const SpPlotChoice *choice, GError **erro
            choose_overall(plan, choice->overall, error);
 }
 
-SpPlotPlan *sp_plot_plan_new(const SpStatGrid *grid, const SpPlotChoice *choice, SpNotes *notes,
+SpPlotPlan *sp_plot_plan_new(const SpResults *results, const SpPlotChoice *choice, SpNotes *notes,
                              GError **error)
 {
-    g_autoptr(SpPlotPlan) plan = empty_plan(grid);
+    g_autoptr(SpPlotPlan) plan = empty_plan(results);
     if (g_strcmp0(choice->kind, "stacked") == 0)
         plan->kind = SP_CHART_STACKED;
     else if (g_strcmp0(choice->kind, "line") == 0)
@@ -207,9 +208,9 @@ SpPlotPlan *sp_plot_plan_new(const SpStatGrid *grid, const SpPlotChoice *choice,
     return complete(plan, choice, error) ? g_steal_pointer(&plan) : NULL;
 }
 
-SpPlotPlan *sp_plot_plan_for_column(const SpStatGrid *grid, guint column)
+SpPlotPlan *sp_plot_plan_for_column(const SpResults *results, guint column)
 {
-    SpPlotPlan *plan = empty_plan(grid);
+    SpPlotPlan *plan = empty_plan(results);
     g_array_append_val(plan->columns, column);
     complete(plan, &(SpPlotChoice){0}, NULL);
     return plan;

@@ -2,12 +2,12 @@
  * stand for, and whether the stats can share a value axis. */
 #pragma once
 
-#include "stats/measure/stat_grid.h"
+#include "stats/measure/results.h"
 #include "stats/view/chart/chart.h"
 
 /* One more axis, whose values are the grid's columns. */
 enum {
-    SP_AXIS_STAT = SP_AXIS_DUMP + 1
+    SP_AXIS_STAT = SP_AXES
 };
 
 /* The flags of these names, as typed; NULL leaves one to the plan. */
@@ -19,7 +19,7 @@ typedef struct {
 } SpPlotChoice;
 
 typedef struct {
-    const SpStatGrid *grid;
+    const SpResults *results;
     SpChartKind kind;
     const char *overall; /* the summary in the last group; NULL if there is none */
     bool has_panels;     /* one for each column */
@@ -31,11 +31,11 @@ typedef struct {
 } SpPlotPlan;
 
 /* For all of the stats. A plan borrows its grid. */
-SpPlotPlan *sp_plot_plan_new(const SpStatGrid *grid, const SpPlotChoice *choice, SpNotes *notes,
+SpPlotPlan *sp_plot_plan_new(const SpResults *results, const SpPlotChoice *choice, SpNotes *notes,
                              GError **error);
 
 /* For one stat, with nothing chosen. */
-SpPlotPlan *sp_plot_plan_for_column(const SpStatGrid *grid, guint column);
+SpPlotPlan *sp_plot_plan_for_column(const SpResults *results, guint column);
 
 void sp_plot_plan_free(SpPlotPlan *plan);
 
@@ -45,9 +45,9 @@ static inline guint sp_plot_nth(const GArray *list, guint index)
     return g_array_index(list, guint, index);
 }
 
-static inline const SpGridColumn *sp_plot_column(const SpPlotPlan *plan, guint index)
+static inline const SpMeasure *sp_plot_column(const SpPlotPlan *plan, guint index)
 {
-    return sp_grid_column(plan->grid, sp_plot_nth(plan->columns, index));
+    return sp_results_measure(plan->results, sp_plot_nth(plan->columns, index));
 }
 
 static inline bool sp_plot_lists(const GArray *axes, guint axis)

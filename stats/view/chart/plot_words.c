@@ -7,9 +7,9 @@
 #define MOST_NAMES_IN_TITLE 3
 
 static void add_value_axis(SpStatWords *words, const SpPlotPlan *plan, const char *title,
-                           const SpGridColumn *column)
+                           const SpMeasure *column)
 {
-    const char *baseline = plan->grid->baseline;
+    const char *baseline = plan->results->baseline;
     if (!baseline) {
         g_ptr_array_add(words->titles, g_strdup(title));
         g_ptr_array_add(words->units, sp_stat_unit_title(column->name, column->unit));
@@ -56,7 +56,7 @@ SpStatWords sp_plot_stat_words(const SpPlotPlan *plan)
         .units = g_ptr_array_new_with_free_func(g_free),
     };
     for (guint i = 0; i < plan->columns->len; i++) {
-        const SpGridColumn *column = sp_plot_column(plan, i);
+        const SpMeasure *column = sp_plot_column(plan, i);
         char *name = sp_stat_title(column->name);
         /* Names are what tells the stats apart, even where one has another's title for a label. */
         bool is_taken = g_ptr_array_find_with_equal_func(words.names, name, g_str_equal, NULL);
@@ -88,7 +88,7 @@ char *sp_plot_place_title(const SpPlotPlan *plan, const GArray *axes, const char
         guint axis = sp_plot_nth(axes, i);
         g_autofree char *value =
             axis < SP_MAX_AXES
-                ? sp_axis_value_title(sp_job_set_axis(plan->grid->jobs, axis), values[i])
+                ? sp_axis_value_title(sp_job_set_axis(plan->results->jobs, axis), values[i])
                 : g_strdup(values[i]);
         g_string_append_printf(text, "%s%s", i > from ? ", " : "", *value ? value : "?");
     }
@@ -103,8 +103,8 @@ static void append_axes(GString *text, const SpPlotPlan *plan, const GArray *axe
         guint axis = sp_plot_nth(axes, i);
         if (axis == SP_AXIS_JOB || axis == SP_AXIS_STAT)
             continue;
-        const char *name = sp_grid_axis_name(plan->grid, axis);
-        g_string_append_printf(text, "%s%s", separator, sp_axis_title(plan->grid->jobs, name));
+        const char *name = sp_axis_name(plan->results->jobs, axis);
+        g_string_append_printf(text, "%s%s", separator, sp_axis_title(plan->results->jobs, name));
         separator = ", ";
     }
 }
@@ -120,7 +120,7 @@ char *sp_plot_axes_title(const SpPlotPlan *plan, const GArray *axes, guint n_out
 bool sp_plot_shows_spread(const SpPlotPlan *plan)
 {
     static const char *const middles[] = {"mean", "geomean", "hmean", "median", NULL};
-    const char *summary = plan->grid->summary;
+    const char *summary = plan->results->summary;
     return plan->kind != SP_CHART_STACKED && summary && g_strv_contains(middles, summary);
 }
 
@@ -129,14 +129,14 @@ static void describe_groups(GString *note, const SpPlotPlan *plan)
     guint fewest = G_MAXUINT;
     guint most = 0;
     bool has_sd = false;
-    for (guint i = 0; i < plan->grid->rows->len; i++) {
-        const SpGridRow *row = sp_grid_row(plan->grid, i);
+    for (guint i = 0; i < plan->results->rows->len; i++) {
+        const SpRow *row = sp_results_row(plan->results, i);
         fewest = row->n ? MIN(fewest, row->n) : fewest;
         most = MAX(most, row->n);
         for (guint column = 0; column < plan->columns->len; column++)
-            has_sd |= !sp_value_is_absent(row->sds[sp_plot_nth(plan->columns, column)]);
+            has_sd |= !sp_value_is_absent(sp_row_sd(row, sp_plot_nth(plan->columns, column)));
     }
-    const char *summary = plan->grid->summary;
+    const char *summary = plan->results->summary;
     if (!summary || most < 2)
         return;
     g_string_append_printf(note, "%c%s of n = ", g_ascii_toupper(*summary), summary + 1);

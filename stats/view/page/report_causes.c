@@ -9,11 +9,12 @@
 
 /* The sums of a side's runs. There are none unless each kept its tree, as the graph would otherwise
  * disagree with the tables. */
-static GPtrArray *trees_of(const SpReport *report, const GPtrArray *jobs)
+static GPtrArray *trees_of(const SpReport *report, const GPtrArray *runs)
 {
     GPtrArray *sums = g_ptr_array_new();
-    for (guint i = 0; i < jobs->len; i++) {
-        const SpDigest *digest = sp_digest_of(report->digests, jobs->pdata[i]);
+    for (guint i = 0; i < runs->len; i++) {
+        const SpDigest *digest =
+            sp_digest_of(report->digests, ((const SpRow *)runs->pdata[i])->job);
         if (!digest || !digest->sum.profile) {
             g_ptr_array_set_size(sums, 0);
             break;
@@ -44,14 +45,14 @@ static SpProfile *add_up(const GPtrArray *sums, SpRename rename, SpFlameTree *tr
 /* NULL if there are no two trees to compare. */
 static SpFlame *flame_of_change(const SpReport *report, const SpPair *pair)
 {
-    g_autoptr(GPtrArray) base = trees_of(report, pair->jobs[SP_BASE]);
-    g_autoptr(GPtrArray) new = trees_of(report, pair->jobs[SP_NEW]);
+    g_autoptr(GPtrArray) base = trees_of(report, pair->runs[SP_BASE]);
+    g_autoptr(GPtrArray) new = trees_of(report, pair->runs[SP_NEW]);
     if (base->len == 0 || new->len == 0)
         return NULL;
     SpFlameOptions options = {
         .title = pair->name,
         .max_frames = report->digests->max_frames,
-        .share = report->flags->compare.share || sp_change_at(pair->changes, 0)->share ||
+        .share = report->study->flags.compare.share || sp_change_at(pair->changes, 0)->share ||
                  !sp_metrics_are_alike(metric_of(base), metric_of(new)),
     };
     bool same_profiler = g_str_equal(metric_of(base)->name, metric_of(new)->name);
@@ -70,7 +71,7 @@ static const SpChange *leading_change(const SpReport *report, const SpPair *pair
         bool stands_out = change->verdict == first->verdict ||
                           change->verdict == SP_VERDICT_HIGHER ||
                           change->verdict == SP_VERDICT_LOWER;
-        if (stands_out && change->kind == SP_MEASURE_STAT &&
+        if (stands_out && change->family == SP_FAMILY_STAT &&
             g_strcmp0(change->name, sp_report_headline(report)) == 0)
             return change;
     }
@@ -95,9 +96,9 @@ static void add_panel(SpPage *page, const SpReport *report, const SpPair *pair,
 
 void sp_report_add_causes(SpPage *page, const SpReport *report)
 {
-    if (!report->comparer)
+    if (!report->study->comparison)
         return;
-    g_autoptr(GPtrArray) pairs = sp_changed_pairs(report->comparer->result);
+    g_autoptr(GPtrArray) pairs = sp_changed_pairs(report->study->comparison);
     guint n_sought = 0;
     guint n_panels = 0;
     for (guint i = 0; i < pairs->len; i++) {

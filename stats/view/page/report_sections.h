@@ -1,8 +1,8 @@
 /* The sections of the report. Each adds nothing if the sweep has nothing for it. */
 #pragma once
 
-#include "stats/cli/report_read.h"
 #include "stats/view/page/html.h"
+#include "stats/view/page/report.h"
 
 void sp_report_add_overview(SpPage *page, const SpReport *report);
 void sp_report_add_verdicts(SpPage *page, const SpReport *report);

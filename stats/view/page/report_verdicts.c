@@ -27,10 +27,10 @@ static GArray *first_findings(const GArray *findings, guint most)
     return g_array_append_vals(new_findings(), findings->data, MIN(findings->len, most));
 }
 
-static void add_outcome(SpPage *page, const SpComparer *comparer)
+static void add_outcome(SpPage *page, const SpStudy *study)
 {
-    const SpComparison *result = comparer->result;
-    const SpCompareFlags *flags = comparer->inputs.flags;
+    const SpComparison *result = study->comparison;
+    const SpCompareFlags *flags = &study->flags.compare;
     if (result->is_gate) {
         bool passes = sp_comparison_passes(result, flags->allow_inconclusive);
         g_autofree char *outcome = sp_describe_gate(result, flags->allow_inconclusive);
@@ -49,17 +49,17 @@ static void add_outcome(SpPage *page, const SpComparer *comparer)
     sp_page_add_facts(page, facts, n_facts);
 }
 
-static void add_method(SpPage *page, const SpComparer *comparer)
+static void add_method(SpPage *page, const SpStudy *study)
 {
-    const SpCompareFlags *flags = comparer->inputs.flags;
+    const SpCompareFlags *flags = &study->flags.compare;
     g_autoptr(GString) text = g_string_new(NULL);
     if (flags->baseline)
         g_string_printf(text, "Each job is compared with the one that has %s.", flags->baseline);
-    else if (comparer->inputs.base)
-        g_string_printf(text, "The base is %s.", comparer->inputs.base);
+    else if (study->flags.base)
+        g_string_printf(text, "The base is %s.", study->flags.base);
     if (flags->tolerance)
         g_string_append_printf(text, " A change within %s counts as the same.", flags->tolerance);
-    if (comparer->result->counts[SP_VERDICT_INCONCLUSIVE])
+    if (study->comparison->counts[SP_VERDICT_INCONCLUSIVE])
         g_string_append(text, " An inconclusive change may be noise: more repeats are needed.");
     if (text->len)
         sp_page_add_text(page, SP_TONE_DIM, "%s", text->str);
@@ -75,7 +75,7 @@ static GArray *choose_measures(const GArray *findings, const char *headline)
         bool is_new = change->verdict != SP_VERDICT_MISSING;
         for (guint j = 0; is_new && j < measures->len; j++)
             is_new = !sp_is_same_measure(change, finding_at(measures, j).change);
-        if (is_new && change->kind == SP_MEASURE_STAT && g_strcmp0(change->name, headline) == 0)
+        if (is_new && change->family == SP_FAMILY_STAT && g_strcmp0(change->name, headline) == 0)
             g_array_prepend_val(measures, finding);
         else if (is_new && measures->len < MOST_MEASURES)
             g_array_append_val(measures, finding);
@@ -189,19 +189,19 @@ static void add_findings(SpPage *page, const SpComparison *result, const GArray 
 
 void sp_report_add_verdicts(SpPage *page, const SpReport *report)
 {
-    if (!report->comparer)
+    if (!report->study->comparison)
         return;
-    const SpComparison *result = report->comparer->result;
+    const SpComparison *result = report->study->comparison;
     g_autoptr(GArray) ranked = sp_rank_findings(result, SP_ALL_VERDICTS, 0);
     g_autoptr(GArray) measures = choose_measures(ranked, sp_report_headline(report));
     g_autoptr(SpTable) means = sp_geomean_table(result, measures);
-    const SpCompareFlags *flags = &report->flags->compare;
+    const SpCompareFlags *flags = &report->study->flags.compare;
     bool has_all_shares = flags->share && flags->symbols && !result->is_gate;
     g_autoptr(SpTable) overlap = has_all_shares ? sp_overlap_table(result) : NULL;
 
     sp_page_add_section(page, "Verdicts");
-    add_method(page, report->comparer);
-    add_outcome(page, report->comparer);
+    add_method(page, report->study);
+    add_outcome(page, report->study);
     if (means)
         sp_page_add_table(page, means);
     if (overlap)

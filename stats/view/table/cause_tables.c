@@ -106,7 +106,7 @@ char *sp_describe_causes(const SpCauses *causes)
     while (first + 1 < functions->len && (delta_of(functions, first) > 0) != (whole > 0))
         first++;
     SpChange total = causes->total;
-    total.kind = SP_MEASURE_STAT;
+    total.family = SP_FAMILY_STAT;
     total.name = total.unit;
     g_autofree char *change = sp_describe_change(&total);
     g_autofree char *name =

@@ -42,9 +42,10 @@ SpTable *sp_comparison_table(const SpComparison *comparison, const SpFinding *fi
     SpTable *table = sp_table_new();
     g_autoptr(GPtrArray) axes = g_ptr_array_new();
     sp_table_add_column(table, "job", SP_COLUMN_TEXT);
-    for (guint i = 0; i < comparison->jobs->axes->len; i++) {
-        const SpAxis *axis = sp_job_set_axis(comparison->jobs, i);
-        if (!axis->repeat) {
+    const SpResults *results = comparison->sides[SP_NEW];
+    for (guint i = 0; i < results->jobs->axes->len; i++) {
+        const SpAxis *axis = sp_job_set_axis(results->jobs, i);
+        if (sp_results_has_axis(results, i)) {
             g_ptr_array_add(axes, axis->name);
             sp_table_add_column(table, axis->name, SP_COLUMN_AXIS);
         }
@@ -85,7 +86,7 @@ static Extras choose_extras(const GArray *findings)
     Extras extras = {0};
     for (guint i = 0; i < findings->len; i++) {
         const SpChange *change = g_array_index(findings, SpFinding, i).change;
-        extras.units |= change->kind != SP_MEASURE_STAT && !change->share;
+        extras.units |= change->family != SP_FAMILY_STAT && !change->share;
         extras.tests |= !isnan(change->margin);
         extras.runs |= change->runs[SP_BASE] > 1 || change->runs[SP_NEW] > 1;
     }
@@ -117,18 +118,17 @@ static SpTable *start_findings_table(const SpComparison *comparison, Extras extr
     return table;
 }
 
-static void add_mean(SpTable *table, const SpComparison *comparison, const SpGeomean *mean)
+static void add_mean(SpTable *table, const SpComparison *comparison, const SpTrend *trend)
 {
-    sp_table_add_percent(table, real_or_absent(mean->percent));
-    sp_table_add_printf(table, "%u of %u", mean->n_pairs, comparison->pairs->len);
+    sp_table_add_percent(table, real_or_absent(sp_trend_percent(trend)));
+    sp_table_add_printf(table, "%zu of %u", trend->ratios.count, comparison->pairs->len);
 }
 
-/* `means` is NULL, or has one for each finding. */
 static SpTable *findings_table(const SpComparison *comparison, const GArray *findings,
-                               const GArray *means)
+                               bool with_means)
 {
     Extras extras = choose_extras(findings);
-    extras.means = means != NULL;
+    extras.means = with_means;
     SpTable *table = start_findings_table(comparison, extras);
     for (guint i = 0; i < findings->len; i++) {
         SpFinding finding = g_array_index(findings, SpFinding, i);
@@ -148,37 +148,37 @@ static SpTable *findings_table(const SpComparison *comparison, const GArray *fin
             sp_table_add_text(table, change->verdict == SP_VERDICT_MISSING ? NULL : change->reason);
         sp_table_add_text(table, sp_verdict_name(change->verdict));
         sp_table_set_tone(table, sp_verdict_tone(change->verdict));
-        if (means)
-            add_mean(table, comparison, &g_array_index(means, SpGeomean, i));
+        if (with_means)
+            add_mean(table, comparison, comparison->trends->pdata[change->column]);
     }
     return table;
 }
 
 SpTable *sp_findings_table(const SpComparison *comparison, const GArray *findings)
 {
-    return findings_table(comparison, findings, NULL);
+    return findings_table(comparison, findings, false);
 }
 
 SpTable *sp_digest_table(const SpComparison *comparison, const GArray *findings)
 {
-    g_autoptr(GArray) means = comparison->pairs->len > 1 ? sp_geomeans(comparison, findings) : NULL;
-    return findings_table(comparison, findings, means);
+    return findings_table(comparison, findings, comparison->pairs->len > 1);
 }
 
 SpTable *sp_geomean_table(const SpComparison *comparison, const GArray *findings)
 {
-    g_autoptr(GArray) means = sp_geomeans(comparison, findings);
+    g_autoptr(GArray) measures = sp_distinct_measures(findings);
     g_autoptr(SpTable) table = sp_table_new();
     table->title = g_strdup("Geometric mean over jobs");
     sp_table_add_column(table, "measure", SP_COLUMN_TEXT);
     sp_table_add_column(table, "change", SP_COLUMN_CHANGE);
     sp_table_add_column(table, "jobs", SP_COLUMN_NUMBER);
     sp_table_add_column(table, "verdicts", SP_COLUMN_TEXT);
-    for (guint i = 0; i < means->len; i++) {
-        const SpGeomean *mean = &g_array_index(means, SpGeomean, i);
-        if (mean->n_pairs < 2)
+    for (guint i = 0; i < measures->len; i++) {
+        const SpChange *change = g_array_index(measures, SpFinding, i).change;
+        const SpTrend *mean = comparison->trends->pdata[change->column];
+        if (mean->ratios.count < 2)
             continue;
-        g_autofree char *label = sp_change_label(mean->measure);
+        g_autofree char *label = sp_change_label(change);
         sp_table_add_name(table, label);
         add_mean(table, comparison, mean);
         g_autofree char *verdicts = sp_describe_counts(mean->counts);

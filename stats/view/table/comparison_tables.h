@@ -15,5 +15,6 @@ SpTable *sp_findings_table(const SpComparison *comparison, const GArray *finding
  */
 SpTable *sp_digest_table(const SpComparison *comparison, const GArray *findings);
 
-/* sp_geomeans() for people; NULL if none is over two jobs or more. */
+/* The geometric mean of new / base for each measure among `findings`; NULL if none is over two jobs
+ * or more. */
 SpTable *sp_geomean_table(const SpComparison *comparison, const GArray *findings);

@@ -157,7 +157,7 @@ static bool is_headline(const SpChange *change)
 {
     static const char *const names[] = {"simTicks", "sim_ticks", "simInsts", "sim_insts", NULL};
     bool is_ipc = g_str_has_suffix(change->name, ".ipc") && !strstr(change->name, ".commitStats");
-    return change->kind == SP_MEASURE_STAT && change->verdict != SP_VERDICT_MISSING &&
+    return change->family == SP_FAMILY_STAT && change->verdict != SP_VERDICT_MISSING &&
            (is_ipc || g_strv_contains(names, change->name));
 }
 

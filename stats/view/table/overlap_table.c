@@ -13,7 +13,7 @@ static Overlap find_overlap(const GArray *changes)
     Overlap overlap = {0};
     for (guint i = 0; i < changes->len; i++) {
         const SpChange *change = sp_change_at(changes, i);
-        if (change->kind != SP_MEASURE_SYMBOL || change->verdict == SP_VERDICT_MISSING)
+        if (change->family != SP_FAMILY_SYMBOL || change->verdict == SP_VERDICT_MISSING)
             continue;
         double base = sp_value_to_double(change->mean[SP_BASE]);
         double new = sp_value_to_double(change->mean[SP_NEW]);
@@ -25,12 +25,9 @@ static Overlap find_overlap(const GArray *changes)
     return overlap;
 }
 
-static const char *metric_name(const SpComparison *comparison, const GPtrArray *jobs)
+static const char *metric_name(const SpRow *row)
 {
-    const char *name = NULL;
-    for (guint i = 0; !name && i < jobs->len; i++)
-        name = sp_measures_of(comparison->measures, jobs->pdata[i])->metric.name;
-    return name;
+    return row ? row->record->metric.name : NULL;
 }
 
 SpTable *sp_overlap_table(const SpComparison *comparison)
@@ -53,8 +50,8 @@ SpTable *sp_overlap_table(const SpComparison *comparison)
         if (overlap.n_functions == 0)
             continue;
         sp_table_add_text(table, pair->name);
-        sp_table_add_text(table, metric_name(comparison, pair->jobs[SP_BASE]));
-        sp_table_add_text(table, metric_name(comparison, pair->jobs[SP_NEW]));
+        sp_table_add_text(table, metric_name(pair->rows[SP_BASE]));
+        sp_table_add_text(table, metric_name(pair->rows[SP_NEW]));
         sp_table_add_value(table, sp_value_real(overlap.common));
         sp_table_add_value(table, sp_value_real(overlap.only[SP_BASE]));
         sp_table_add_value(table, sp_value_real(overlap.only[SP_NEW]));

@@ -1,0 +1,74 @@
+#include "stats/cli/study_flags.h"
+
+#define AT(field) offsetof(SpStudyFlags, compare.field)
+#define SHAPE(field) offsetof(SpStudyFlags, shape.field)
+
+const SpFlag sp_measure_flags[] = {
+    {"stat", 's', SP_FLAG_LIST, AT(stats), "STAT",
+     "A stat, a glob, a ready formula such as ipc, LABEL=FORMULA, category:NAME or symbol:NAME; "
+     "repeatable"},
+    {"categorize", 'c', SP_FLAG_SWITCH, AT(categories), NULL,
+     "The profiles' categories, named like category:copy"},
+    {"symbols", 0, SP_FLAG_SWITCH, AT(symbols), NULL,
+     "Each function's self cost, named like symbol:fib"},
+    {"share", 0, SP_FLAG_SWITCH, AT(share), NULL,
+     "Categories and symbols as percentages of the total, so that units may differ"},
+    {0},
+};
+
+const SpFlag sp_baseline_flags[] = {
+    {"baseline", 0, SP_FLAG_TEXT, AT(baseline), "AXIS=VALUE",
+     "Compare inside one sweep: each job with the one that has this value"},
+    {"base-metric", 0, SP_FLAG_TEXT, AT(base_metric), "NAME",
+     "--metric for the base side, where another profiler made it"},
+    {"alpha", 0, SP_FLAG_REAL, AT(alpha), "P",
+     "With repeats, the chance of taking noise for a change in a job (default: 0.05)"},
+    {0},
+};
+
+const SpFlag sp_tolerance_flags[] = {
+    {"tolerance", 0, SP_FLAG_TEXT, AT(tolerance), "LIMIT",
+     "A change within this, such as 1% or 0.01, is 'same' (default: 0)"},
+    {0},
+};
+
+const SpFlag sp_limit_flags[] = {
+    {"checks", 0, SP_FLAG_LIST, AT(checks), "FILE",
+     "A YAML file of limits, in place of the job file's 'checks'; repeatable"},
+    {"max-drop", 0, SP_FLAG_LIST, AT(limits[SP_MAX_DROP]), "MEASURE=LIMIT",
+     "It may fall by this much: 2% of the base, 1.5pt of the total, or 0.01; repeatable"},
+    {"max-rise", 0, SP_FLAG_LIST, AT(limits[SP_MAX_RISE]), "MEASURE=LIMIT",
+     "It may rise by this much"},
+    {"max-change", 0, SP_FLAG_LIST, AT(limits[SP_MAX_CHANGE]), "MEASURE=LIMIT",
+     "It may move by this much either way"},
+    {"min", 0, SP_FLAG_LIST, AT(limits[SP_MIN]), "MEASURE=VALUE",
+     "Its new value must be at least this"},
+    {"max", 0, SP_FLAG_LIST, AT(limits[SP_MAX]), "MEASURE=VALUE",
+     "Its new value must be at most this"},
+    {"allow-inconclusive", 0, SP_FLAG_SWITCH, AT(allow_inconclusive), NULL,
+     "Pass a change that is past its limit but may be noise"},
+    {"skip-nan", 0, SP_FLAG_SWITCH, AT(skip_nan), NULL,
+     "Let a glob leave out the stats that are NaN or infinite on both sides"},
+    {0},
+};
+
+const SpFlag sp_shape_flags[] = {
+    {"each-repeat", 0, SP_FLAG_SWITCH, SHAPE(each_repeat), NULL,
+     "A row for each repeat, in place of their mean"},
+    {"weights", 0, SP_FLAG_TEXT, SHAPE(weights), "FILE|AXIS",
+     "Weighted groups (SimPoints), by a file of weights or by an axis"},
+    {"normalize", 0, SP_FLAG_TEXT, SHAPE(normalize), "AXIS=VALUE",
+     "Ratios to the job that has this value, and agrees on the other axes"},
+    {"match", 0, SP_FLAG_TEXT, SHAPE(match), "AXIS,...",
+     "The axes that a job shares with its baseline (default: the others in its name)"},
+    {"group-by", 0, SP_FLAG_LIST, SHAPE(group_by), "AXIS,...",
+     "Collapse the other axes, with n and the standard deviation"},
+    {"summary", 0, SP_FLAG_TEXT, SHAPE(summary), SP_SUMMARY_NAMES,
+     "A group's value (default: mean, or geomean after --normalize)"},
+    {0},
+};
+
+const SpFlag sp_pivot_flags[] = {
+    {"pivot", 0, SP_FLAG_TEXT, SHAPE(pivot), "AXIS", "A column for each value of this axis"},
+    {0},
+};

@@ -1,0 +1,27 @@
+/* Finds each row's baseline within its own table, for --normalize and --baseline alike. */
+#pragma once
+
+#include "stats/measure/partition.h"
+
+typedef struct {
+    const char *flag; /* for messages */
+    const char *text; /* AXIS=VALUE; NULL if there is no rule */
+    guint axis; /* a baseline has `value` on this axis, which may be the job or an inner one */
+    const char *value;
+    bool has_match;
+    SpAxes match; /* it agrees with the row on these; by default, on all others from the names */
+} SpBaselineRule;
+
+static inline bool sp_row_is_baseline(const SpRow *row, const SpBaselineRule *rule)
+{
+    return sp_axis_value_matches(sp_row_axis(row, rule->axis), rule->value);
+}
+
+/* The baseline of each row, or NULL where it has none. It is an error if there is no baseline at
+ * all, or if a row could have two. */
+GPtrArray *sp_find_baselines(const SpResults *results, const SpBaselineRule *rule, GError **error);
+
+/* Each value over its baseline's. A share becomes one of the baseline's total. A row whose baseline
+ * is lacking or failed is missing. */
+SpResults *sp_normalize(SpResults *results, const SpBaselineRule *rule, SpNotes *notes,
+                        GError **error);

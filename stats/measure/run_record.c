@@ -1,0 +1,37 @@
+#include "stats/measure/run_record.h"
+
+void sp_run_record_free(SpRunRecord *record)
+{
+    g_strfreev(record->cpus);
+    sp_metric_clear(&record->metric);
+    g_clear_pointer(&record->settings, g_array_unref);
+    g_free(record);
+}
+
+void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const char *name,
+                               const char *value)
+{
+    if (!record->settings)
+        record->settings = g_array_new(false, false, sizeof(SpSetting));
+    SpSetting setting = {.name = sp_measures_keep(texts, name)};
+    setting.value = sp_measures_keep(texts, value);
+    g_array_append_val(record->settings, setting);
+}
+
+/* As gem5, callgrind and perf (with or without a modifier such as :u) name them. */
+static bool counts_instructions(const SpMetric *metric)
+{
+    static const char *const names[] = {"insts", "Ir", "Instructions", "instructions", NULL};
+    return !g_str_equal(metric->unit, "samples") &&
+           (g_strv_contains(names, metric->name) ||
+            g_str_has_prefix(metric->name, "instructions:"));
+}
+
+/* "events" is the unit of whatever a profiler counted, so only the name tells those apart. */
+bool sp_metrics_are_alike(const SpMetric *a, const SpMetric *b)
+{
+    if (counts_instructions(a) && counts_instructions(b))
+        return true;
+    return g_str_equal(a->unit, b->unit) &&
+           (!g_str_equal(a->unit, "events") || g_str_equal(a->name, b->name));
+}

@@ -1,0 +1,32 @@
+/* What is known of a run beside its values: enough to tell whether two runs can be compared. */
+#pragma once
+
+#include "stats/measure/measures.h"
+#include "stats/profile/profile.h"
+
+/* A line of config.ini. Equal texts have equal addresses. */
+typedef struct {
+    const char *name; /* section.key */
+    const char *value;
+} SpSetting;
+
+/* Starts zeroed. Its constant strings belong to the measures of its table. */
+typedef struct {
+    uint64_t n_dumps;
+    const char *stats_damage; /* outside the dump that was read; NULL if there is none */
+
+    char **cpus; /* that have a profile, ending with NULL; NULL if none has */
+    SpMetric metric;
+    bool has_stacks;
+    bool has_claims;
+
+    GArray *settings; /* of SpSetting; NULL unless config.ini was read */
+} SpRunRecord;
+
+void sp_run_record_free(SpRunRecord *record);
+
+void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const char *name,
+                               const char *value);
+
+/* Whether costs in these two can be added or subtracted. */
+bool sp_metrics_are_alike(const SpMetric *a, const SpMetric *b);

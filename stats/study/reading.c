@@ -1,0 +1,117 @@
+#include "stats/study/reading.h"
+
+#include "stats/sweep/run_rows.h"
+
+/* One sweep over one side. */
+typedef struct {
+    SpStudy *study;
+    SpSide side;
+    SpSweep sweep;
+    SpRowFiller filler;
+    GHashTable *rows; /* by job, if the runs have their rows already; else NULL */
+} Pass;
+
+static void work(SpRun *run, G_GNUC_UNUSED unsigned threads, G_GNUC_UNUSED SpProgress *progress,
+                 void *data)
+{
+    const Pass *pass = data;
+    pass->study->work(run, pass->side, pass->study->data);
+}
+
+static bool deliver(SpRun *run, void *data, GError **error)
+{
+    Pass *pass = data;
+    const SpStudy *study = pass->study;
+    if (pass->rows) {
+        sp_fill_row(&pass->filler, g_hash_table_lookup(pass->rows, run->job), run);
+        return true;
+    }
+    if (sp_checks_have_family(study->checks, SP_FAMILY_CATEGORY) ||
+        sp_checks_have_family(study->columns, SP_FAMILY_CATEGORY))
+        sp_hint_if_uncategorized(run, study->profiles.rules);
+    sp_add_run_rows(&pass->filler, run);
+    return !study->deliver || study->deliver(run, pass->side, study->data, error);
+}
+
+static bool run_pass(Pass *pass, bool reads_profiles, GError **error)
+{
+    const SpStudy *study = pass->study;
+    SpProfileRequest request = study->profiles;
+    if (pass->side == SP_BASE && study->flags.compare.base_metric)
+        request.metric = study->flags.compare.base_metric;
+    pass->sweep.profiles = reads_profiles ? &request : NULL;
+    pass->sweep.deliver = deliver;
+    pass->sweep.data = pass;
+    pass->sweep.hints_seen = study->hints_seen;
+    pass->filler = sp_row_filler(study->sides[pass->side].runs, &pass->sweep);
+    bool done = sp_sweep_run(&pass->sweep, error);
+    sp_row_filler_clear(&pass->filler);
+    pass->sweep.profiles = NULL;
+    return done;
+}
+
+static guint count_files(const SpJobSet *jobs)
+{
+    guint count = 0;
+    for (guint i = 0; i < jobs->jobs->len; i++)
+        count += sp_job_set_job(jobs, i)->is_file;
+    return count;
+}
+
+static bool read_runs(SpStudy *study, SpSide side, GError **error)
+{
+    const SpJobSet *jobs = study->sides[side].jobs;
+    Pass pass = {study, side, .sweep = sp_sweep_for(&study->flags.runs, jobs)};
+    bool damage_is_data = study->is_gate || study->purpose == SP_STUDY_SAVE;
+    if (damage_is_data)
+        pass.sweep.damage = SP_DAMAGE_IS_DATA;
+    /* A crashed run's trace just looks cheap. Only its unfinished statistics give it away. */
+    bool reads_stats = study->reads_stats || (damage_is_data && count_files(jobs) == 0);
+    bool reads_profiles = study->reads_profiles;
+    /* A run that is one file has either statistics or a profile. */
+    if (reads_stats && reads_profiles && count_files(jobs) == jobs->jobs->len) {
+        reads_stats = sp_job_has_stats(sp_job_set_job(jobs, 0), &jobs->globs);
+        reads_profiles = !reads_stats;
+    }
+    pass.sweep.stats = reads_stats ? study->stats : NULL;
+    pass.sweep.want_config = study->reads_config;
+    pass.sweep.work = study->work ? work : NULL;
+    return run_pass(&pass, reads_profiles, error);
+}
+
+bool sp_study_read(SpStudy *study, GError **error)
+{
+    for (SpSide which = 0; which < SP_SIDES; which++) {
+        const SpStudySide *side = &study->sides[which];
+        const SpStatsRequest *request = study->reads_stats ? study->stats : NULL;
+        if (side->saved ? !sp_baseline_add_rows(side->saved, side->runs, request, error)
+                        : side->jobs && !read_runs(study, which, error))
+            return false;
+    }
+    return !study->sides[SP_NEW].saved || sp_stats_request_check(study->stats, error);
+}
+
+void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted)
+{
+    for (SpSide which = 0; which < SP_SIDES; which++) {
+        const SpStudySide *side = &study->sides[which];
+        if (!side->jobs || side->saved)
+            continue;
+        g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+        g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+        for (guint i = 0; i < side->runs->rows->len; i++) {
+            SpRow *row = sp_results_row(side->runs, i);
+            if (!g_hash_table_contains(wanted, row->job) || row->job->files.failure)
+                continue;
+            g_hash_table_insert(rows, (SpJob *)row->job, row);
+            g_ptr_array_add(chosen, (SpJob *)row->job);
+        }
+        SpJobSet subset = *side->jobs;
+        subset.jobs = chosen;
+        Pass pass = {study, which, sp_sweep_for(&study->flags.runs, &subset), .rows = rows};
+        pass.sweep.damage = SP_DAMAGE_IS_DATA;
+        pass.sweep.want_config = !study->reads_config;
+        if (chosen->len)
+            run_pass(&pass, !study->reads_profiles && count_files(&subset) == 0, NULL);
+    }
+}

@@ -1,0 +1,198 @@
+#include "stats/sweep/run_rows.h"
+
+#include "stats/profile/plain_name.h"
+
+SpRowFiller sp_row_filler(SpResults *results, const SpSweep *sweep)
+{
+    return (SpRowFiller){results, sweep, .cells = sp_new_cells()};
+}
+
+void sp_row_filler_clear(SpRowFiller *filler)
+{
+    sp_int_map_clear(&filler->columns);
+    g_array_unref(filler->cells);
+}
+
+static SpFault fault_of(const SpRowFiller *filler, const SpRun *run, SpRunStatus status)
+{
+    const char *damage = sp_notes_first_damage(&run->notes);
+    const char *state = status == SP_RUN_OK ? "damaged" : sp_run_status_name(status);
+    const char *text = sp_measures_printf(filler->results->measures, "is %s%s%s", state,
+                                          damage ? ": " : "", damage ? damage : "");
+    return (SpFault){.text = text, .job = run->job, .status = status};
+}
+
+static guint column_of(SpRowFiller *filler, const SpStatCell *cell)
+{
+    SpMeasures *measures = filler->results->measures;
+    guint column = sp_int_map_find(&filler->columns, (uintptr_t)cell->name);
+    if (column != SP_NO_INDEX && (*sp_measure_at(measures, column)->unit || !*cell->unit))
+        return column;
+    column = sp_measures_add(
+        measures, (SpMeasure){.subject = cell->name, .unit = cell->unit, .item = cell->item});
+    SpMeasure *measure = sp_measure_at(measures, column);
+    measure->kind = cell->kind;
+    measure->item = MIN(measure->item, cell->item);
+    return sp_int_map_add(&filler->columns, (uintptr_t)cell->name, column);
+}
+
+void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
+{
+    g_array_set_size(filler->cells, (guint)stats->n_cells);
+    guint count = 0;
+    for (const SpStatCell *cell = stats->cells; cell < stats->cells + stats->n_cells; cell++) {
+        guint column = column_of(filler, cell);
+        if (!sp_value_is_absent(cell->value))
+            g_array_index(filler->cells, SpNewCell, count++) =
+                (SpNewCell){column, cell->value, SP_ABSENT};
+    }
+    g_array_set_size(filler->cells, count);
+    sp_row_take_cells(row, filler->cells);
+    row->faults[SP_FROM_STATS] = (SpFault){0};
+    row->operands = stats->operands;
+    if (stats->operands)
+        g_ptr_array_add(filler->results->operands, g_steal_pointer(&stats->operands));
+}
+
+static void add_cost(const SpRowFiller *filler, SpMeasure measure, const SpCpuResult *cpu,
+                     SpCost cost)
+{
+    measure.unit = cpu->metric.unit;
+    sp_new_cells_add(filler->cells, sp_measures_add(filler->results->measures, measure),
+                     sp_metric_value(&cpu->metric, cost), SP_ABSENT);
+}
+
+static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool has_stacks)
+{
+    const SpRules *rules = filler->sweep->profiles->rules;
+    add_cost(filler, (SpMeasure){.family = SP_FAMILY_TOTAL, .subject = SP_TOTAL_NAME}, cpu,
+             cpu->total);
+    for (SpCategoryId id = 0; cpu->categories.by_stack && id < sp_rules_count(rules); id++) {
+        SpMeasure measure = {.family = SP_FAMILY_CATEGORY, .subject = sp_rules_category(rules, id)};
+        add_cost(filler, measure, cpu,
+                 (has_stacks ? cpu->categories.by_stack : cpu->categories.by_symbol)[id]);
+        measure.family = SP_FAMILY_OWN_CATEGORY;
+        if (has_stacks)
+            add_cost(filler, measure, cpu, cpu->categories.by_symbol[id]);
+    }
+    bool lists_functions = cpu->functions && !sp_results_has_axis(filler->results, SP_AXIS_CPU);
+    for (size_t i = 0; lists_functions && i < cpu->functions->count; i++) {
+        const SpFunctionCost *function = &cpu->functions->rows[i];
+        g_autofree char *name = sp_stable_function_name(function->name);
+        add_cost(filler,
+                 (SpMeasure){.family = SP_FAMILY_SYMBOL, .subject = name, .detail = function->file},
+                 cpu, function->self);
+    }
+}
+
+/* The sum of `count` of the run's CPUs, from `first` on. */
+static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, guint first,
+                       guint count)
+{
+    const SpCpuResult *const *cpus = (const SpCpuResult *const *)run->cpus->pdata + first;
+    bool has_stacks = true;
+    for (guint i = 0; i < count; i++) {
+        has_stacks &= cpus[i]->shape == SP_SHAPE_TREE;
+        if (sp_metrics_are_alike(&cpus[0]->metric, &cpus[i]->metric))
+            continue;
+        const char *text = sp_measures_printf(
+            filler->results->measures, "has %s for %s but %s for %s, which can't be added",
+            cpus[0]->metric.name, cpus[0]->cpu, cpus[i]->metric.name, cpus[i]->cpu);
+        row->faults[SP_FROM_PROFILES] =
+            (SpFault){.text = text, .job = run->job, .status = SP_RUN_TRUNCATED};
+        return;
+    }
+    SpRunRecord *record = row->record;
+    record->has_stacks = has_stacks;
+    record->metric = sp_metric_copy(&cpus[0]->metric);
+    record->cpus = g_new0(char *, count + 1);
+    for (guint i = 0; i < count; i++) {
+        record->cpus[i] = g_strdup(cpus[i]->cpu);
+        add_costs(filler, cpus[i], has_stacks);
+    }
+    sp_row_add_cells(row, filler->cells);
+}
+
+/* An optional file that isn't there leaves no damage. */
+static bool profiles_failed(const SpSweep *sweep, const SpRun *run)
+{
+    if (!sweep->profiles || run->profile_status == SP_RUN_OK)
+        return sweep->profiles && !sweep->stats && run->notes.damaged;
+    return run->profile_status != SP_RUN_MISSING || !sweep->profiles->optional ||
+           (sp_run_files_profiles(&run->job->files) && !run->job->is_file);
+}
+
+static void fill_profiles(const SpRowFiller *filler, SpRow *row, const SpRun *run, guint first,
+                          guint count)
+{
+    SpFault *fault = &row->faults[SP_FROM_PROFILES];
+    if (profiles_failed(filler->sweep, run))
+        *fault = fault_of(filler, run, MAX(run->profile_status, SP_RUN_TRUNCATED));
+    else if (count)
+        *fault = (SpFault){0};
+    if (count)
+        fill_costs(filler, row, run, first, count);
+}
+
+void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run)
+{
+    fill_profiles(filler, row, run, 0, run->cpus->len);
+    for (size_t i = 0; run->config && i < run->config->count; i++)
+        sp_run_record_add_setting(row->record, filler->results->measures,
+                                  run->config->parameters[i].name,
+                                  run->config->parameters[i].value);
+    sp_results_settle(filler->results, row);
+}
+
+static void add_cpu_rows(const SpRowFiller *filler, const SpRun *run)
+{
+    for (guint i = 0; i < MAX(run->cpus->len, 1); i++) {
+        SpRow *row = sp_results_add_run(filler->results, run->job);
+        if (run->cpus->len)
+            sp_row_set_inner(row, SP_AXIS_CPU,
+                             sp_measures_keep(filler->results->measures, sp_run_cpu(run, i)->cpu));
+        fill_profiles(filler, row, run, i, run->cpus->len > 0);
+        sp_results_settle(filler->results, row);
+    }
+}
+
+/* `stats` is NULL for a run that has no dump to show. */
+static void add_dump_row(SpRowFiller *filler, const SpRun *run, SpStatRow *stats)
+{
+    SpMeasures *texts = filler->results->measures;
+    SpRow *row = sp_results_add_run(filler->results, run->job);
+    row->record->n_dumps = run->n_dumps;
+    if (stats && sp_results_has_axis(filler->results, SP_AXIS_DUMP)) {
+        sp_row_set_inner(row, SP_AXIS_DUMP, sp_measures_printf(texts, "%zu", stats->dump));
+        row->dump_label = stats->label ? sp_measures_keep(texts, stats->label) : NULL;
+    }
+    if (stats && !stats->cut)
+        sp_fill_stats(filler, row, stats);
+    else if (filler->sweep->stats && run->notes.damaged &&
+             (stats || run->stats_status != SP_RUN_MISSING || !filler->sweep->stats->optional))
+        row->faults[SP_FROM_STATS] =
+            fault_of(filler, run, stats ? SP_RUN_TRUNCATED : run->stats_status);
+
+    /* Damage that the profiles don't account for is the statistics', even if this dump is whole. */
+    if (stats && !stats->cut && run->notes.damaged && !profiles_failed(filler->sweep, run))
+        row->record->stats_damage = fault_of(filler, run, SP_RUN_OK).text;
+    if (!sp_results_has_axis(filler->results, SP_AXIS_DUMP) || !stats ||
+        stats == (SpStatRow *)(void *)run->stat_rows->data)
+        sp_fill_row(filler, row, run);
+    sp_results_settle(filler->results, row);
+}
+
+void sp_add_run_rows(SpRowFiller *filler, SpRun *run)
+{
+    if (sp_results_has_axis(filler->results, SP_AXIS_CPU)) {
+        add_cpu_rows(filler, run);
+        return;
+    }
+    bool shows_failure = false;
+    for (guint i = 0; i < run->stat_rows->len; i++) {
+        add_dump_row(filler, run, &g_array_index(run->stat_rows, SpStatRow, i));
+        shows_failure |= sp_run_stat_row(run, i)->cut;
+    }
+    if (run->stat_rows->len == 0 || (run->stats_status != SP_RUN_OK && !shows_failure))
+        add_dump_row(filler, run, NULL);
+}

@@ -1,0 +1,46 @@
+/* What a report shows of a study. Each run is read once. */
+#pragma once
+
+#include "stats/study/study.h"
+#include "stats/view/page/report_digest.h"
+
+typedef struct {
+    SpStudy *study; /* its `comparison` is NULL if nothing is compared */
+    SpJobSet *jobs; /* the study's */
+
+    /* With a row for each run, and after the steps. */
+    SpResults
+        *run_stats; /* these two are NULL unless some job has statistics, or a cost is named */
+    SpResults *stats;
+    SpResults *run_categories;
+    SpResults *categories;
+    SpNotes notes; /* from the steps */
+
+    /* Of SpRun, in job order, for their statuses, notes and CPUs; not those of a base outside the
+     * sweep. */
+    GPtrArray *runs;
+    SpDigests *digests;
+} SpReport;
+
+/* Prints the runs' warnings. It fails if no run could be read. `n_functions` is as for
+ * sp_digests_new(). */
+SpReport *sp_report_read(const SpStudyFlags *flags, SpOptionalCount n_functions, GError **error);
+void sp_report_free(SpReport *report);
+
+static inline const SpRun *sp_report_run(const SpReport *report, guint index)
+{
+    return report->runs->pdata[index];
+}
+
+/* NULL unless the run has a profile to show. */
+static inline const SpDigest *sp_report_digest(const SpReport *report, guint index)
+{
+    return sp_digest_of(report->digests, sp_report_run(report, index)->job);
+}
+
+guint sp_report_count_profiles(const SpReport *report);
+
+/* The stat that a reader should see first; NULL if none was asked for. */
+const char *sp_report_headline(const SpReport *report);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpReport, sp_report_free)

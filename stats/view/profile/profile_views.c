@@ -1,0 +1,135 @@
+/* What the views share, and the table of functions. */
+#include "stats/view/profile/profile_views.h"
+
+#include "stats/view/table/profile_text.h"
+
+void sp_start_profile_row(SpTable *table, const SpProfileItem *item)
+{
+    sp_table_add_job(table, item->run->job);
+    sp_table_add_text(table, item->result->cpu);
+}
+
+void sp_add_columns(SpTable *table, const SpColumn *columns)
+{
+    for (; columns->name; columns++)
+        sp_table_add_column(table, columns->name, columns->kind);
+}
+
+void sp_add_cost(SpTable *table, const SpProfileItem *item, SpCost cost)
+{
+    sp_table_add_value(table, sp_metric_value(&item->result->metric, cost));
+}
+
+void sp_add_share(SpTable *table, const SpProfileItem *item, SpCost cost)
+{
+    sp_table_add_value(table, sp_value_percent(cost, item->result->total));
+}
+
+static void add_function_rows(SpTable *table, const SpProfileItem *item)
+{
+    const SpCpuResult *result = item->result;
+    bool has_totals = result->shape != SP_SHAPE_FLAT;
+    for (size_t i = 0; i < result->functions->count; i++) {
+        const SpFunctionCost *row = &result->functions->rows[i];
+        sp_start_profile_row(table, item);
+        sp_table_add_text(table, row->label);
+        sp_add_cost(table, item, row->self);
+        sp_table_add_value(table,
+                           has_totals ? sp_metric_value(&result->metric, row->total) : SP_ABSENT);
+        sp_add_share(table, item, row->self);
+        sp_table_add_value(table,
+                           has_totals ? sp_value_percent(row->total, result->total) : SP_ABSENT);
+        sp_table_add_value(table, result->has_calls ? sp_value_integer(row->calls) : SP_ABSENT);
+    }
+}
+
+static bool is_time(const SpMetric *metric)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns", NULL};
+    return g_strv_contains(units, metric->unit);
+}
+
+static void add_quotient(SpTable *table, SpValue amount, int64_t count)
+{
+    double quotient = count ? sp_value_to_double(amount) / (double)count : 0;
+    sp_table_add_value(table, count ? sp_value_real(quotient) : SP_ABSENT);
+}
+
+/* Which of the optional columns a profile's text has. */
+typedef struct {
+    bool totals;
+    bool calls;
+    bool per_call;
+    bool instructions;
+} Extras;
+
+static void add_function_line(SpTable *table, const SpProfileItem *item, const SpFunctionCost *row,
+                              Extras extras)
+{
+    const SpMetric *metric = &item->result->metric;
+    sp_add_share(table, item, row->self);
+    sp_add_cost(table, item, row->self);
+    if (extras.totals) {
+        sp_add_share(table, item, row->total);
+        sp_add_cost(table, item, row->total);
+    }
+    if (extras.calls) {
+        g_autofree char *calls = sp_describe_calls(row->calls, row->primitive_calls);
+        sp_table_add_text(table, calls);
+    }
+    if (extras.per_call)
+        add_quotient(table, sp_metric_value(metric, row->self), row->calls);
+    if (extras.per_call && extras.totals)
+        add_quotient(table, sp_metric_value(metric, row->total), row->primitive_calls);
+    if (extras.instructions) {
+        sp_table_add_value(table, sp_value_integer(row->instructions));
+        add_quotient(table, sp_metric_value(metric, row->self), row->instructions);
+    }
+    sp_table_add_text(table, row->label);
+}
+
+static void fill_function_text(SpTable *table, const SpProfileItem *item)
+{
+    const SpCpuResult *result = item->result;
+    const SpFunctionList *list = result->functions;
+    Extras extras = {
+        .totals = result->shape != SP_SHAPE_FLAT,
+        .calls = result->has_calls,
+        .per_call = result->has_calls && is_time(&result->metric),
+        .instructions = list->has_instructions,
+    };
+    sp_table_add_column(table, "self%", SP_COLUMN_PERCENT);
+    sp_table_add_column(table, "self", SP_COLUMN_NUMBER);
+    if (extras.totals) {
+        sp_table_add_column(table, "total%", SP_COLUMN_PERCENT);
+        sp_table_add_column(table, "total", SP_COLUMN_NUMBER);
+    }
+    if (extras.calls)
+        sp_table_add_column(table, "calls", SP_COLUMN_NUMBER);
+    if (extras.per_call)
+        sp_table_add_column(table, "self/call", SP_COLUMN_NUMBER);
+    if (extras.per_call && extras.totals)
+        sp_table_add_column(table, "total/call", SP_COLUMN_NUMBER);
+    if (extras.instructions) {
+        sp_table_add_column(table, "insts", SP_COLUMN_NUMBER);
+        sp_table_add_column(table, "ticks/inst", SP_COLUMN_RATIO);
+    }
+    sp_table_add_column(table, "symbol", SP_COLUMN_TEXT);
+
+    for (size_t i = 0; i < list->count; i++)
+        add_function_line(table, item, &list->rows[i], extras);
+    if (list->n_left_out && !item->options->limit.given)
+        table->footer = g_strdup_printf("(%zu more; -n 0 shows all)", list->n_left_out);
+}
+
+static const SpColumn function_columns[] = {
+    {"symbol", SP_COLUMN_TEXT},
+    {"self", SP_COLUMN_NUMBER},
+    {"total", SP_COLUMN_NUMBER},
+    {"self_pct", SP_COLUMN_PERCENT},
+    {"total_pct", SP_COLUMN_PERCENT},
+    {"calls", SP_COLUMN_NUMBER},
+    {0},
+};
+
+const SpProfileView sp_functions_view = {function_columns, add_function_rows, fill_function_text};
