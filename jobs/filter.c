@@ -7,16 +7,26 @@
 typedef struct {
     GPtrArray *regexes;
     bool include;
+    GError *failure;
 } NameFilter;
 
 static bool passes_name_filter(SpJob *job, void *data)
 {
-    const NameFilter *filter = data;
+    NameFilter *filter = data;
     for (guint i = 0; i < filter->regexes->len; i++) {
-        if (sp_regex_matches(filter->regexes->pdata[i], job->name))
+        if (sp_regex_matches(filter->regexes->pdata[i], job->name, &filter->failure))
             return filter->include;
     }
     return !filter->include || filter->regexes->len == 0;
+}
+
+static bool filter_by_regexes(SpJobSet *set, GPtrArray *regexes, bool include, GError **error)
+{
+    NameFilter filter = {regexes, include, NULL};
+    sp_job_set_filter(set, passes_name_filter, &filter);
+    if (filter.failure)
+        g_propagate_error(error, filter.failure);
+    return !filter.failure;
 }
 
 static void free_regex(void *regex)
@@ -39,8 +49,7 @@ bool sp_filter_by_name(SpJobSet *set, char *const *patterns, bool include, GErro
         if (!add_regex(regexes, patterns[i], error))
             return false;
     }
-    sp_job_set_filter(set, passes_name_filter, &(NameFilter){regexes, include});
-    return true;
+    return filter_by_regexes(set, regexes, include, error);
 }
 
 bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, GError **error)
@@ -56,8 +65,7 @@ bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, GError *
         if (!add_regex(regexes, node->text, error))
             return sp_yaml_place_error(node, error);
     }
-    sp_job_set_filter(set, passes_name_filter, &(NameFilter){regexes, include});
-    return true;
+    return filter_by_regexes(set, regexes, include, error);
 }
 
 typedef struct {

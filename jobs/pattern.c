@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     GRegex *regex;
+    GError *failure;
     Field fields[SP_MAX_AXES];
     guint n_fields;
     char *first_miss;
@@ -86,7 +87,7 @@ static bool match_job(SpJob *job, void *data)
 {
     Pattern *pattern = data;
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern->regex, job->name, 0, &match)) {
+    if (!sp_regex_search(pattern->regex, job->name, 0, &match, &pattern->failure)) {
         if (!pattern->first_miss)
             pattern->first_miss = g_strdup(job->name);
         return false;
@@ -114,6 +115,9 @@ bool sp_apply_pattern(SpJobSet *set, const char *text, SpNotes *notes, GError **
     guint missed = sp_job_set_filter(set, match_job, &pattern);
     g_regex_unref(pattern.regex);
     g_autofree char *example = pattern.first_miss;
+    g_autoptr(GError) failure = pattern.failure;
+    if (failure)
+        return sp_fail(error, "in the pattern '%s', %s", text, failure->message);
 
     if (missed && set->jobs->len == 0)
         return sp_fail(error, "the pattern '%s' matches none of the %u job names, such as '%s'",

@@ -23,7 +23,6 @@ struct SpCsv {
     guint n_needed;
     guint n_fields; /* of the header */
     Row row;
-    SpSpan unread; /* of the input's line, which may hold carriage returns */
 };
 
 static void start_row(Row *row)
@@ -52,7 +51,7 @@ static void take_quoted(Row *row, SpSpan *line)
 
 static void add_line(Row *row, SpSpan line)
 {
-    for (bool has_more = true; has_more;) {
+    for (bool has_more = true; has_more && row->ends->len <= SP_CSV_MAX_FIELDS;) {
         while (!row->in_quotes && sp_span_starts_with(line, " "))
             line = sp_span_skip(line, 1);
         if (!row->in_quotes && sp_span_starts_with(line, "\"")) {
@@ -157,21 +156,10 @@ bool sp_csv_has_header(SpSpan text, const char *const *columns)
 {
     g_autoptr(SpCsv) csv = csv_new(NULL, columns);
     while (text.length) {
-        for (SpSpan line = sp_span_take_line(&text); line.length;) {
-            if (try_as_header(csv, sp_span_take(&line, '\r')) == csv->n_needed)
-                return true;
-        }
+        if (try_as_header(csv, sp_span_take_line(&text)) == csv->n_needed)
+            return true;
     }
     return false;
-}
-
-/* Excel for the Mac ends lines with CR alone, and the input sees that only in a file with no LF. */
-static bool next_line(SpCsv *csv, SpSpan *line)
-{
-    if (csv->unread.length == 0 && !sp_input_next_line(csv->input, &csv->unread))
-        return false;
-    *line = sp_span_take(&csv->unread, '\r');
-    return true;
 }
 
 static bool check_header(const SpCsv *csv, GError **error)
@@ -192,7 +180,7 @@ SpCsv *sp_csv_open(SpInput *input, const char *const *columns, GError **error)
 {
     g_autoptr(SpCsv) csv = csv_new(input, columns);
     SpSpan line;
-    while (next_line(csv, &line)) {
+    while (sp_input_next_line(csv->input, &line)) {
         if (try_as_header(csv, line) * 2 <= csv->n_needed)
             continue;
         csv->n_fields = csv->row.ends->len;
@@ -209,7 +197,7 @@ SpCsv *sp_csv_open_bare(SpInput *input, const char *const *columns)
     csv->n_fields = csv->n_needed;
     for (guint column = 0; column < csv->n_needed; column++)
         csv->places[column] = column;
-    SpSpan head = sp_span_trim(sp_input_peek(input, 4096));
+    SpSpan head = sp_span_trim(sp_input_peek_text(input, 4096));
     SpSpan line = sp_span_take_line(&head);
     csv->row.separator = ',';
     for (const char *separator = SEPARATORS; *separator; separator++) {
@@ -224,10 +212,15 @@ static bool read_row(SpCsv *csv, GError **error)
     start_row(&csv->row);
     uint64_t first = sp_input_line_number(csv->input) + 1;
     SpSpan line;
-    while (next_line(csv, &line)) {
+    while (sp_input_next_line(csv->input, &line)) {
         add_line(&csv->row, line);
+        if (csv->row.ends->len > SP_CSV_MAX_FIELDS)
+            return sp_input_fail(csv->input, error, "more than the limit of %d fields in a row",
+                                 SP_CSV_MAX_FIELDS);
         if (!csv->row.in_quotes)
             return true;
+        if (csv->row.text->len >> 20 >= SP_MAX_LINE_MIB)
+            break;
     }
     return csv->row.in_quotes && sp_fail_at(error, sp_input_path(csv->input), first,
                                             "a quote that opens here is never closed");
@@ -316,7 +309,7 @@ SpCsv *sp_csv_open_rows(SpInput *input)
 {
     static const char *const no_columns[] = {NULL};
     SpCsv *csv = csv_new(input, no_columns);
-    SpSpan head = sp_input_peek(input, 4096);
+    SpSpan head = sp_input_peek_text(input, 4096);
     head.length = MIN(head.length, 4096);
 
     /* In a tie the comma loses, as it may be the decimal mark. */

@@ -5,6 +5,8 @@
 #include "util/input.h"
 #include "util/value.h"
 
+#define SP_CSV_MAX_FIELDS 1000000
+
 typedef struct SpCsv SpCsv;
 
 /* Whether some line of `text` is a header with all of `columns`, which ends with NULL. In a header,

@@ -18,11 +18,11 @@ struct SpInput {
     size_t capacity;
     size_t start; /* the unread bytes are buffer[start, end) */
     size_t end;
+    size_t mended; /* the line ends before this are LF or CRLF */
     bool ended;
 
     uint64_t line_number;
     bool line_is_open;
-    bool gave_lines;
 };
 
 static SpInput *input_new(SpStream *stream)
@@ -95,6 +95,7 @@ static void make_room(SpInput *input)
     if (input->start) {
         memmove(input->buffer, input->buffer + input->start, input->end - input->start);
         input->end -= input->start;
+        input->mended -= MIN(input->mended, input->start);
         input->start = 0;
     }
     if (input->capacity - input->end < MAX(input->block_size / 4, MIN_READ_SIZE)) {
@@ -151,18 +152,31 @@ void sp_input_skip(SpInput *input, size_t count)
     input->start += count;
 }
 
-/* Excel for the Mac ends lines with CR alone. A file with no LF at all is by now in the buffer,
- * and would pass for one line. Returns whether there was a CR. */
-static bool turn_returns_into_line_ends(SpInput *input)
+size_t sp_mend_line_ends(char *text, size_t length)
 {
-    bool found = false;
-    for (size_t i = input->start; i < input->end; i++) {
-        if (input->buffer[i] == '\r') {
-            input->buffer[i] = '\n';
-            found = true;
-        }
+    char *end = text + length;
+    for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++) {
+        if (at + 1 == end)
+            return length - 1;
+        if (at[1] != '\n')
+            *at = '\n';
     }
-    return found;
+    return length;
+}
+
+static void mend_unread(SpInput *input)
+{
+    size_t from = MAX(input->mended, input->start);
+    input->mended = from + sp_mend_line_ends(input->buffer + from, input->end - from);
+    if (input->ended && input->mended < input->end)
+        input->buffer[input->mended++] = '\n';
+}
+
+SpSpan sp_input_peek_text(SpInput *input, size_t count)
+{
+    SpSpan text = sp_input_peek(input, count);
+    mend_unread(input);
+    return text;
 }
 
 /* Takes the bytes through the first or last line end at hand, reading until there is one. */
@@ -171,7 +185,9 @@ static bool take_lines(SpInput *input, bool through_last, SpSpan *lines)
     begin(input);
     const char *line_end = NULL;
     for (size_t searched = 0;;) {
-        SpSpan fresh = sp_span_skip(unread(input), searched);
+        mend_unread(input);
+        SpSpan fresh =
+            sp_span_between(unread(input).data + searched, input->buffer + input->mended);
         line_end = through_last ? memrchr(fresh.data, '\n', fresh.length)
                                 : memchr(fresh.data, '\n', fresh.length);
         searched += fresh.length;
@@ -181,13 +197,10 @@ static bool take_lines(SpInput *input, bool through_last, SpSpan *lines)
                        "a line is longer than the limit of %d MiB", SP_MAX_LINE_MIB);
             give_up(input);
         }
-        if (line_end || !fill(input))
+        if (line_end || input->ended)
             break;
+        fill(input);
     }
-    bool is_first = !input->gave_lines && !input->line_number;
-    input->gave_lines = true;
-    if (!line_end && is_first && turn_returns_into_line_ends(input))
-        return take_lines(input, through_last, lines);
     *lines = line_end ? sp_span_between(unread(input).data, line_end + 1) : unread(input);
     if (lines->length == 0)
         return false;
@@ -198,7 +211,9 @@ static bool take_lines(SpInput *input, bool through_last, SpSpan *lines)
 
 bool sp_input_next_line(SpInput *input, SpSpan *line)
 {
-    SpSpan rest = input->buffer ? unread(input) : (SpSpan){0};
+    SpSpan rest = {0};
+    if (input->mended > input->start)
+        rest = (SpSpan){input->buffer + input->start, input->mended - input->start};
     const char *line_end = rest.length ? memchr(rest.data, '\n', rest.length) : NULL;
     if (G_LIKELY(line_end)) {
         *line = sp_span_between(rest.data, line_end + 1);
@@ -271,7 +286,15 @@ void sp_input_end(SpInput *input, int failure)
 
 SpSpan sp_input_read_all(SpInput *input)
 {
-    SpSpan all = sp_input_peek(input, G_MAXSIZE);
+    size_t limit = (size_t)SP_MAX_WHOLE_MIB << 20;
+    SpSpan all = sp_input_peek(input, limit + 1);
+    if (all.length > limit && !input->failure) {
+        sp_fail_at(&input->failure, sp_input_path(input), 0,
+                   "larger than the limit of %d MiB for this format, once decompressed",
+                   SP_MAX_WHOLE_MIB);
+        give_up(input);
+        return unread(input);
+    }
     sp_input_skip(input, all.length);
     return all;
 }

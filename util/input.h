@@ -10,7 +10,8 @@
 #include "util/stream.h"
 
 #define SP_INPUT_PADDING 64
-#define SP_MAX_LINE_MIB 256
+#define SP_MAX_LINE_MIB 64
+#define SP_MAX_WHOLE_MIB 200 /* for sp_input_read_all() */
 
 typedef struct SpInput SpInput;
 
@@ -34,6 +35,14 @@ void sp_input_set_progress(SpInput *input, SpProgress *progress);
 /* The next `count` bytes or more (fewer only at the end), without consuming them.
  * Like every call here, it starts after a UTF-8 byte-order mark. */
 SpSpan sp_input_peek(SpInput *input, size_t count);
+
+/* The same for text, in which every line then ends with LF. */
+SpSpan sp_input_peek_text(SpInput *input, size_t count);
+
+/* Turns each CR that no LF follows into LF, as old Macs' files and progress lines end that way.
+ * Whatever is read by lines or blocks has been through this. Returns how many bytes are settled:
+ * all but a last CR. */
+size_t sp_mend_line_ends(char *text, size_t length);
 
 /* Consumes bytes that sp_input_peek() has shown. */
 void sp_input_skip(SpInput *input, size_t count);
@@ -66,7 +75,7 @@ size_t sp_input_read_at(const SpInput *input, uint64_t offset, char *buffer, siz
 /* Ends an input that was read that way, with the failure that stopped it, if any. */
 void sp_input_end(SpInput *input, int failure);
 
-/* All that is left. */
+/* All that is left. Past SP_MAX_WHOLE_MIB, the read fails. */
 SpSpan sp_input_read_all(SpInput *input);
 
 /* Fails if a read failed. Compressed data that was cut short is damage in `notes`, or an error if
@@ -76,5 +85,12 @@ bool sp_input_finish(const SpInput *input, SpNotes *notes, GError **error);
 /* sp_fail_at() for the current line. */
 #define sp_input_fail(input, error, ...) \
     sp_fail_at(error, sp_input_path(input), sp_input_line_number(input), __VA_ARGS__)
+
+/* Gives an error that has no place the current line. Returns false. */
+static inline bool sp_input_place(const SpInput *input, GError **error)
+{
+    sp_error_place(error, sp_input_path(input), sp_input_line_number(input));
+    return false;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpInput, sp_input_free)

@@ -72,6 +72,16 @@ static inline const char *sp_span_find(SpSpan span, const char *text)
     return span.length ? (const char *)memmem(span.data, span.length, text, strlen(text)) : NULL;
 }
 
+/* Whether it has a byte that no text does. */
+static inline bool sp_span_is_binary(SpSpan span)
+{
+    for (size_t i = 0; i < span.length; i++) {
+        if ((unsigned char)span.data[i] < '\t')
+            return true;
+    }
+    return false;
+}
+
 static inline bool sp_is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';

@@ -12,6 +12,7 @@
 #define PACKED_BUFFER_SIZE (256 * 1024)
 #define PIPE_SIZE (256 * 1024)
 #define MAGIC_SIZE 4
+#define MAX_STRAY_BYTES 16     /* too few to be a damaged gzip member */
 #define MAX_ZSTD_WINDOW_LOG 31 /* as `zstd --long=31` writes */
 
 typedef enum {
@@ -33,6 +34,7 @@ struct SpStream {
     char *packed_buffer;
     SpSpan packed;
     bool inside_frame;
+    size_t n_stray_bytes; /* after the last frame */
     struct inflate_state *gzip;
     ZSTD_DStream *zstd;
 };
@@ -118,6 +120,26 @@ static Codec recognise(SpSpan head)
     return CODEC_PLAIN;
 }
 
+static bool refuse_other_packing(const SpStream *stream, SpSpan head, GError **error)
+{
+    static const char *const kinds[][2] = {
+        {"\xfd"
+         "7zXZ",
+         "xz"},
+        {"BZh", "bzip2"},
+        {"\x04\x22\x4d\x18", "lz4"},
+        {"PK\x03\x04", "zip (if it is a spreadsheet, save it as CSV)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (sp_span_starts_with(head, kinds[i][0]))
+            return sp_fail_at(
+                error, stream->path, 0,
+                "this is compressed with %s; only plain, gzip and zstd files are read",
+                kinds[i][1]);
+    }
+    return true;
+}
+
 /* Reads straight into the caller's buffer, which is all that a plain file needs. */
 static bool read_first(SpStream *stream, char *buffer, size_t capacity, size_t *count,
                        GError **error)
@@ -131,7 +153,7 @@ static bool read_first(SpStream *stream, char *buffer, size_t capacity, size_t *
     }
     stream->codec = recognise((SpSpan){buffer, *count});
     if (stream->codec == CODEC_PLAIN)
-        return true;
+        return refuse_other_packing(stream, (SpSpan){buffer, *count}, error);
 
     stream->packed_buffer = memcpy(g_malloc(PACKED_BUFFER_SIZE), buffer, *count);
     stream->packed = (SpSpan){stream->packed_buffer, *count};
@@ -152,8 +174,6 @@ static bool inflate_some(SpStream *stream, char *buffer, size_t capacity, size_t
 {
     struct inflate_state *state = stream->gzip;
     if (!stream->inside_frame) {
-        while (stream->packed.length && stream->packed.data[0] == '\0') /* padding, as on tape */
-            stream->packed = sp_span_skip(stream->packed, 1);
         if (stream->packed.length == 0)
             return true;
         isal_inflate_init(state);
@@ -188,6 +208,23 @@ static bool unzstd_some(SpStream *stream, char *buffer, size_t capacity, size_t 
     return true;
 }
 
+/* Passes over padding between frames, as on tape, and the few bytes that a transfer may add to the
+ * last one. More may be a frame whose start is damaged. */
+static bool skip_stray_bytes(SpStream *stream, GError **error)
+{
+    for (; stream->packed.length; stream->packed = sp_span_skip(stream->packed, 1)) {
+        unsigned char byte = (unsigned char)stream->packed.data[0];
+        bool starts_frame =
+            stream->codec == CODEC_GZIP ? byte == 0x1f : byte == 0x28 || byte >> 4 == 5;
+        if (starts_frame && stream->n_stray_bytes == 0)
+            break;
+        stream->n_stray_bytes += byte != 0;
+    }
+    return stream->n_stray_bytes <= MAX_STRAY_BYTES ||
+           sp_fail_at(error, stream->path, 0, "the %s data is corrupt, or other data follows it",
+                      stream->codec == CODEC_GZIP ? "gzip" : "zstd");
+}
+
 bool sp_stream_read(SpStream *stream, char *buffer, size_t capacity, size_t *count, GError **error)
 {
     *count = 0;
@@ -204,6 +241,8 @@ bool sp_stream_read(SpStream *stream, char *buffer, size_t capacity, size_t *cou
                 return false;
         }
         bool starved = stream->packed.length == 0;
+        if (!stream->inside_frame && !skip_stray_bytes(stream, error))
+            return false;
         bool ok = stream->codec == CODEC_GZIP ? inflate_some(stream, buffer, capacity, count, error)
                                               : unzstd_some(stream, buffer, capacity, count, error);
         if (!ok || *count || starved)

@@ -193,7 +193,17 @@ GRegex *sp_regex_new(const char *pattern, GError **error)
     return regex;
 }
 
-bool sp_regex_matches(const GRegex *regex, const char *text)
+bool sp_regex_search(const GRegex *regex, const char *text, GRegexMatchFlags flags,
+                     GMatchInfo **match, GError **error)
 {
-    return g_regex_match(regex, text, 0, NULL);
+    if (*error)
+        return false;
+    g_autoptr(GError) cause = NULL;
+    bool matches = g_regex_match_full(regex, text, -1, 0, flags, match, &cause);
+    if (cause)
+        return sp_fail(error,
+                       "the regular expression '%s' backtracks too much on '%.*s'; "
+                       "simplify it, and avoid a repeat inside a repeat, as in (a+)+",
+                       g_regex_get_pattern(regex), SP_SPAN_EXCERPT(sp_span_of(text)));
+    return matches;
 }

@@ -30,4 +30,12 @@ char *sp_text_shorten(const char *text, size_t most);
  * The error names the pattern. */
 GRegex *sp_regex_new(const char *pattern, GError **error);
 
-bool sp_regex_matches(const GRegex *regex, const char *text);
+/* A search that gives up, as one with nested repeats can, is false and sets `*error`. While that is
+ * set every search is false, so a loop may look at it once, at its end. `match` may be NULL. */
+bool sp_regex_search(const GRegex *regex, const char *text, GRegexMatchFlags flags,
+                     GMatchInfo **match, GError **error);
+
+static inline bool sp_regex_matches(const GRegex *regex, const char *text, GError **error)
+{
+    return sp_regex_search(regex, text, 0, NULL, error);
+}

@@ -29,6 +29,12 @@ const SpFormat *sp_format_detect(SpInput *input)
     g_autofree char *name = sp_plain_file_name(sp_input_path(input));
     SpSniff sniff = {name, sp_input_peek(input, SNIFF_SIZE)};
     sniff.head.length = MIN(sniff.head.length, SNIFF_SIZE);
+    g_autofree char *text = NULL;
+    if (memchr(sniff.head.data, '\r', sniff.head.length) && !sp_span_is_binary(sniff.head)) {
+        text = g_memdup2(sniff.head.data, sniff.head.length + SP_INPUT_PADDING);
+        sp_mend_line_ends(text, sniff.head.length);
+        sniff.head.data = text;
+    }
 
     const SpFormat *fallback = NULL;
     for (size_t i = 0; i < sp_format_count(); i++) {

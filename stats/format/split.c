@@ -1,5 +1,6 @@
 #include "stats/format/split.h"
 
+#include "stats/format/limits.h"
 #include "util/text.h"
 
 static bool parse_name(const char *name, SpSplit *split, GError **error)
@@ -41,6 +42,12 @@ uint32_t sp_parts_find(SpParts *parts, const char *name)
         g_ptr_array_add(profiles, part);
     }
     return index;
+}
+
+bool sp_parts_within_limit(const SpParts *parts, GError **error)
+{
+    return sp_within_limit(parts->names.count, SP_MAX_PARTS, "processes or threads for --split",
+                           error);
 }
 
 static int compare_parts(const void *a, const void *b)

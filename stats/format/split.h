@@ -31,6 +31,8 @@ typedef struct {
  * "" is the one nameless part of a reading that isn't split. */
 uint32_t sp_parts_find(SpParts *parts, const char *name);
 
+bool sp_parts_within_limit(const SpParts *parts, GError **error);
+
 /* Puts the parts in natural order of name. No more may be found after this. */
 void sp_parts_finish(SpParts *parts);
 

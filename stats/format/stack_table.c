@@ -32,7 +32,8 @@ bool sp_stack_table_place(SpStackTable *table, SpProfile *profile, uint32_t part
         *node = sp_call_tree_child(&profile->tree, *node, symbol);
         sp_int_map_add(&table->placed, sp_pair_key(part, frame), *node);
     }
-    return sp_within_limit(table->placed.count, SP_MAX_STACKS, "distinct stacks", error);
+    return sp_stacks_within_limit(table->placed.count, error) &&
+           sp_costs_within_limit(table->placed.count, profile, error);
 }
 
 void sp_stack_table_clear(SpStackTable *table)

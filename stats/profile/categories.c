@@ -5,6 +5,7 @@
 void sp_categorizer_clear(SpCategorizer *categorizer)
 {
     sp_strings_clear(&categorizer->seen);
+    g_clear_error(&categorizer->failure);
     if (categorizer->verdicts)
         g_ptr_array_unref(g_steal_pointer(&categorizer->verdicts));
 }
@@ -23,10 +24,23 @@ static const SpRule **match_symbols(SpCategorizer *categorizer, const SpSymbols 
         const SpInterned *key = &symbols->keys.items[id];
         uint32_t known = sp_strings_add_interned(&categorizer->seen, key);
         if (known == verdicts->len)
-            g_ptr_array_add(verdicts, (void *)sp_rules_match(categorizer->rules, key->text));
+            g_ptr_array_add(verdicts, (void *)sp_rules_match(categorizer->rules, key->text,
+                                                             &categorizer->failure));
         rules[id] = verdicts->pdata[known];
     }
     return rules;
+}
+
+bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *profile, GError **error)
+{
+    if (!categorizer || !categorizer->rules || !categorizer->rules->has_users_regex)
+        return true;
+    g_free(match_symbols(categorizer, &profile->symbols));
+    if (!categorizer->failure)
+        return true;
+    sp_fail_at(error, categorizer->rules->origin, 0, "%s", categorizer->failure->message);
+    sp_categorizer_clear(categorizer);
+    return false;
 }
 
 /* For each row of self costs, its own symbol and the symbol that decides its category. */

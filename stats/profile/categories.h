@@ -12,9 +12,14 @@ typedef struct {
     const SpRules *rules;
     SpStrings seen;
     GPtrArray *verdicts; /* of SpRule or NULL, by id in `seen` */
+    GError *failure;     /* of a regular expression */
 } SpCategorizer;
 
 void sp_categorizer_clear(SpCategorizer *categorizer);
+
+/* Fails if a regular expression of the user's gives up on one of the symbols. The calls below would
+ * take that for no match, so every profile passes through here first. */
+bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *profile, GError **error);
 
 /* A category for each row of sp_profile_self_costs(). The caller frees the array. */
 SpCategoryId *sp_categorize_rows(SpCategorizer *categorizer, const SpProfile *profile);

@@ -10,16 +10,17 @@ enum {
     HIDDEN = 4,
 };
 
-static uint8_t *mark_symbols(const SpSymbols *symbols, const SpProfileFilter *filter)
+static uint8_t *mark_symbols(const SpSymbols *symbols, const SpProfileFilter *filter,
+                             GError **error)
 {
     uint8_t *marks = g_new0(uint8_t, sp_symbols_count(symbols));
     for (SpSymbolId id = 0; id < sp_symbols_count(symbols); id++) {
         const char *name = sp_symbols_name(symbols, id);
-        if (!filter->focus || sp_regex_matches(filter->focus, name))
+        if (!filter->focus || sp_regex_matches(filter->focus, name, error))
             marks[id] |= FOCUSED;
-        if (filter->ignore && sp_regex_matches(filter->ignore, name))
+        if (filter->ignore && sp_regex_matches(filter->ignore, name, error))
             marks[id] |= IGNORED;
-        if (filter->hide && sp_regex_matches(filter->hide, name))
+        if (filter->hide && sp_regex_matches(filter->hide, name, error))
             marks[id] |= HIDDEN;
     }
     return marks;
@@ -102,6 +103,8 @@ static bool use_flat_costs(SpProfile **profile, GError **error)
 bool sp_filter_profile(SpProfile **profile, const SpProfileFilter *filter,
                        SpCategorizer *categorizer, GError **error)
 {
+    if (!sp_categorizer_check(categorizer, *profile, error))
+        return false;
     if (filter->flat && !use_flat_costs(profile, error))
         return false;
     const SpProfile *whole = *profile;
@@ -110,7 +113,10 @@ bool sp_filter_profile(SpProfile **profile, const SpProfileFilter *filter,
     if (!by_name && !is_idle)
         return true;
 
-    g_autofree uint8_t *marks = mark_symbols(&whole->symbols, filter);
+    g_autoptr(GError) failure = NULL;
+    g_autofree uint8_t *marks = mark_symbols(&whole->symbols, filter, &failure);
+    if (failure)
+        return sp_fail(error, "%s", failure->message);
     if (whole->shape == SP_SHAPE_TREE) {
         replace(profile, filter_tree(whole, marks, is_idle));
         return true;

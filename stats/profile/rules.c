@@ -37,9 +37,31 @@ static bool add_rule(SpRules *rules, SpCategoryId category, const char *key, con
     bool is_glob = g_str_equal(key, "globs");
     SpRule *rule = rule_new(category, is_glob ? "glob" : "regex", node);
     g_ptr_array_add(rules->patterns, rule);
+    rules->has_users_regex |= !is_glob;
     if (!is_glob)
         rule->regex = sp_regex_new(node->text, error);
     return is_glob || rule->regex || sp_yaml_place_error(node, error);
+}
+
+/* Commas in a name are inside brackets, as in f(int, char), or are C++'s operator. */
+static bool has_loose_comma(const char *text)
+{
+    int depth = 0;
+    for (const char *at = text; *at; at++) {
+        depth += (strchr("(<[{", *at) != NULL) - (strchr(")>]}", *at) != NULL);
+        if (*at == ',' && depth == 0 && !sp_span_ends_with(sp_span_between(text, at), "operator"))
+            return true;
+    }
+    return false;
+}
+
+/* To YAML, `symbols: a, b` is one name, which would match nothing. */
+static bool check_brackets(const char *key, const SpYamlNode *value, GError **error)
+{
+    if (value->kind != SP_YAML_SCALAR || !has_loose_comma(value->text))
+        return true;
+    return sp_yaml_fail(value, error, "several %s need the brackets of a list: write '%s: [%s]'",
+                        key, key, value->text);
 }
 
 static bool add_category(SpRules *rules, const SpYamlNode *entry, GError **error)
@@ -61,6 +83,8 @@ static bool add_category(SpRules *rules, const SpYamlNode *entry, GError **error
             continue;
         g_autoptr(GPtrArray) nodes = sp_yaml_get_scalars(entry, key, error);
         if (!nodes)
+            return false;
+        if (!g_str_equal(key, "regex") && !check_brackets(key, entry->items[i], error))
             return false;
         for (guint j = 0; j < nodes->len; j++) {
             if (!add_rule(rules, category, key, nodes->pdata[j], error))
@@ -120,7 +144,10 @@ SpRules *sp_rules_load(const char *name, const char *directory, GError **error)
     }
     g_autoptr(SpYaml) yaml =
         text ? sp_yaml_parse(name, sp_span_of(text), error) : sp_yaml_load(path, error);
-    return yaml ? parse_rules(sp_yaml_root(yaml), error) : NULL;
+    SpRules *rules = yaml ? parse_rules(sp_yaml_root(yaml), error) : NULL;
+    if (rules && text)
+        rules->has_users_regex = false;
+    return rules;
 }
 
 SpRules *sp_rules_from_setting(const SpYamlNode *node, GError **error)
@@ -145,12 +172,13 @@ void sp_rules_free(SpRules *rules)
     g_free(rules);
 }
 
-const SpRule *sp_rules_match(const SpRules *rules, const char *symbol)
+const SpRule *sp_rules_match(const SpRules *rules, const char *symbol, GError **error)
 {
     const SpRule *exact = g_hash_table_lookup(rules->exact, symbol);
     for (guint i = 0; !exact && i < rules->patterns->len; i++) {
         const SpRule *rule = rules->patterns->pdata[i];
-        if (rule->regex ? sp_regex_matches(rule->regex, symbol) : !fnmatch(rule->text, symbol, 0))
+        if (rule->regex ? sp_regex_matches(rule->regex, symbol, error)
+                        : !fnmatch(rule->text, symbol, 0))
             return rule;
     }
     return exact;

@@ -24,6 +24,7 @@ typedef struct {
     SpCategoryId fallback;
     GPtrArray *patterns; /* of SpRule, in the file's order */
     GHashTable *exact;   /* symbol → SpRule */
+    bool has_users_regex;
 } SpRules;
 
 /* A built-in set by its name, or else a file, as seen from `directory`. */
@@ -35,8 +36,8 @@ SpRules *sp_rules_from_setting(const SpYamlNode *node, GError **error);
 void sp_rules_free(SpRules *rules);
 
 /* The rule that claims `symbol`, or NULL. An exact name beats any pattern, and then the first
- * pattern wins. */
-const SpRule *sp_rules_match(const SpRules *rules, const char *symbol);
+ * pattern wins. `error` is as for sp_regex_matches(). */
+const SpRule *sp_rules_match(const SpRules *rules, const char *symbol, GError **error);
 
 static inline uint32_t sp_rules_count(const SpRules *rules)
 {

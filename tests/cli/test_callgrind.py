@@ -53,6 +53,16 @@ class CallgrindTest(CliTest):
 
 
 class Syntax(CallgrindTest):
+    def test_xdebug_s_appended_runs_add_up_and_number_their_names_afresh(self):
+        start = ("\n==== NEW PROFILING FILE ==============================================\n"
+                 "version: 1\ncreator: xdebug 3.2.0 (PHP 8.2.0)\ncmd: a.php\npart: 1\n"
+                 "positions: line\n\nevents: Time_(10ns) Memory_(bytes)\n\n")
+        first = start + "fl=(1) a.php\nfn=(1) f\n1 5 0\nfl=(1)\nfn=(2) g\n2 7 0\nsummary: 12 0\n"
+        figures = self.figures(first + start + "fl=(1) a.php\nfn=(1) g\n2 1 0\n")
+        self.assertEqual({name: each[0] for name, each in figures.items()}, {"f": 5, "g": 8})
+        self.write("stale", first + start + "fl=(1) a.php\nfn=(2)\n2 1 0\n")
+        self.assertIn("(2) is used before it is given a name", self.refusal("-f", "stale"))
+
     def test_the_line_after_a_call_is_inclusive(self):
         text = ("events: Ir\nfl=a.c\nfn=main\n1 20\ncfn=f\ncalls=3 5\n2 700\n3 1\nfn=f\n5 700\n")
         self.assertEqual(self.figures(text), {"main": (21, 721, 0), "f": (700, 700, 3)})

@@ -16,8 +16,8 @@ BASE = 0x555555554000
 
 @needs_program("nm")
 class Binary(TraceTest):
-    def build(self, name, *flags):
-        subprocess.run(["cc", "-g", *flags, self.write("guest.c", SOURCE), "-o", name],
+    def build(self, name, *flags, source=SOURCE):
+        subprocess.run(["cc", "-g", *flags, self.write("guest.c", source), "-o", name],
                        cwd=self.dir, check=True)
         listing = subprocess.check_output(["nm", name], cwd=self.dir, text=True)
         return {symbol: int(address, 16)
@@ -51,6 +51,22 @@ class Binary(TraceTest):
         rows = self.rows("annotate", "-f", trace, "--binary", "guest")
         self.assertEqual({(row["file"], row["line"], row["insts"]) for row in rows if row["insts"]},
                          {(str(self.dir / "guest.c"), line, "2") for line in "124"})
+
+    def lines_of(self, trace):
+        rows = self.rows("annotate", "-f", trace, "--binary", "guest")
+        return {row["line"]: row["insts"] for row in rows if row["insts"]}
+
+    def test_debug_sections_may_be_compressed(self):
+        for method in ("zlib", "zstd"):
+            trace = self.trace(self.build("guest", f"-Wl,--compress-debug-sections={method}"))
+            self.assertEqual(self.lines_of(trace), {line: "2" for line in "124"}, method)
+
+    def test_the_lines_of_a_dropped_function_are_not_those_of_the_code_that_stayed(self):
+        unused = "void unused(void) {\n" + 'asm("nop");\n' * 9000 + "}\n"
+        addresses = self.build("guest", "-pie", "-fPIE", "-ffunction-sections", "-Wl,--gc-sections",
+                               source=SOURCE + unused)
+        self.assertNotIn("unused", addresses)
+        self.assertEqual(self.lines_of(self.trace(addresses)), {line: "2" for line in "124"})
 
     def test_another_build_is_noticed_and_renames_nothing(self):
         addresses = self.build("guest", "-no-pie")

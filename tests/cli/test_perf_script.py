@@ -21,6 +21,18 @@ def one_line(command, ids, period, location, event="cycles"):
 
 
 class Syntax(StackTest):
+    def test_unlike_cores_share_their_events(self):
+        for small, big, metric in [("cpu_atom/cycles/", "cpu_core/cycles/", "cycles"),
+                                   ("cpu_atom/cycles/u", "cpu_core/cycles:u/", "cycles:u"),
+                                   ("armv8_a55/cycles/", "armv8_a76/cycles/", "cycles")]:
+            text = (one_line("app", 1, 3, "f (/a)", small) + one_line("app", 1, 9, "g (/a)", big)
+                    + one_line("app", 1, 50, "f (/a)", "cpu_atom/instructions/"))
+            self.assertEqual(self.stacks_of(text), {"app;f": 3, "app;g": 9})
+            self.assertEqual(self.stacks_of(text, "--metric", metric), {"app;f": 3, "app;g": 9})
+            self.assertEqual(self.stacks_of(text, "--metric", "instructions"), {"app;f": 50})
+        raw = [one_line("app", 1, 3, "f (/a)", f"cpu_{kind}/r3c/") for kind in ("atom", "core")]
+        self.assertEqual(self.stacks_of("".join(raw)), {"app;f": 3})
+
     def test_any_choice_of_header_fields(self):
         for header, command, metric, weight in [
             (HEADER[:-1], "app", "cycles:u", 250),

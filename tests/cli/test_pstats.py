@@ -68,6 +68,22 @@ class PstatsTest(CliTest):
 
 
 class Reading(PstatsTest):
+    def figures(self, stats):
+        rows = self.rows("-f", self.write("a.prof", marshal.dumps(stats)), "--strict")
+        return {row["symbol"]: (row["self"], row["total"], row["calls"]) for row in rows}
+
+    def test_pyinstrument_knows_no_calls(self):
+        stats = {MAIN: (-1, -1, 0.5, 2.0, {}), FIB: (-1, -1, 1.5, 1.5, {MAIN: (-1, -1, 1.5, 1.5)})}
+        self.assertEqual(self.figures(stats), {"main": ("0.5", "2", ""), "fib": ("1.5", "1.5", "")})
+
+    def test_the_counts_of_python_s_sampler_are_no_calls(self):
+        stats = {MAIN: (1, 8, 0.25, 2.0, {}), FIB: (7, 7, 1.75, 1.75, {MAIN: 7, FIB: 90}),
+                 ("__sampled__",): True}
+        self.assertEqual(self.figures(stats),
+                         {"main": ("0.25", "2", ""), "fib": ("1.75", "1.75", "")})
+        rows = self.rows("-f", "a.prof", "--callers", "fib")
+        self.assertEqual({row["total"] for row in rows}, {"1.75"})
+
     def test_what_this_python_writes(self):
         for module in ("cProfile", "profile"):
             with self.subTest(module):

@@ -4,6 +4,7 @@
  *     profile = dict(name = '…', pos = '…', calls = 1, instructions = 2, nsecs = 3, children = […])
  */
 #include "stats/format/format.h"
+#include "stats/format/limits.h"
 
 /* How far past a quote to look for the next field. */
 #define LOOKAHEAD 128
@@ -137,7 +138,7 @@ static bool open_dict(Parser *parser, GError **error)
     parser->current = parser->entries->len;
     g_array_append_val(parser->entries, entry);
     parser->in_children = false;
-    return true;
+    return sp_stacks_within_limit(parser->entries->len, error);
 }
 
 static bool close_dict(Parser *parser, GError **error)

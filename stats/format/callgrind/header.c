@@ -175,7 +175,8 @@ bool sp_callgrind_header_read(SpCallgrindHeader *header, SpSpan key, SpSpan valu
         bool is_cachegrind = !header->has_creator && sp_span_starts_with(value, "I1 cache:");
         if (is_cachegrind)
             header->last_key = "summary";
-    } else if (sp_span_is(key, "event")) {
+    } else if (sp_span_is(key, "event") &&
+               g_hash_table_size(header->long_names) <= SP_MAX_METRICS) {
         char *event = copy_span(sp_span_trim(sp_span_take(&value, ':')));
         g_hash_table_insert(header->long_names, event, copy_span(sp_span_trim(value)));
     }

@@ -4,6 +4,10 @@
 #include "stats/format/callgrind/costs.h"
 #include "stats/format/callgrind/graph.h"
 #include "stats/format/callgrind/marks.h"
+#include "stats/format/limits.h"
+
+/* Xdebug puts this before each run that it appends to a file. */
+#define NEW_RUN "==== NEW PROFILING FILE"
 
 /* "(12) name" gives a name a number, and "(12)" uses it. */
 typedef struct {
@@ -52,7 +56,7 @@ static SpMatch detect(const SpSniff *sniff)
         return SP_MATCH_SURE;
     while (rest.length) {
         SpSpan line = sp_span_trim(sp_span_take_line(&rest));
-        if (line.length == 0 || line.data[0] == '#')
+        if (line.length == 0 || line.data[0] == '#' || sp_span_starts_with(line, NEW_RUN))
             continue;
         SpSpan key = key_of(line);
         SpSpan value = sp_span_skip(line, key.length);
@@ -214,10 +218,40 @@ static bool read_costs(Parser *parser, SpSpan line, GError **error)
 
 /* The file */
 
+static void forget(Abbreviations *known)
+{
+    sp_int_map_clear(&known->slots);
+    g_array_set_size(known->names, 0);
+}
+
+/* Each run numbers its names afresh. */
+static bool start_run(Parser *parser, GError **error)
+{
+    forget(&parser->files);
+    forget(&parser->functions);
+    return parser->call == SP_NO_INDEX ||
+           sp_input_fail(parser->input, error, "the run before this line is cut short");
+}
+
+static bool is_within_limits(const Parser *parser, GError **error)
+{
+    const SpCallgrindGraph *graph = &parser->graph;
+    size_t n_arcs = graph->costs->arcs->len;
+    size_t n_numbers = MAX(parser->files.slots.count, parser->functions.slots.count);
+    return sp_names_within_limit(&graph->names, error) &&
+           sp_within_limit(MAX(graph->index.count, n_numbers), SP_MAX_NAMES, "functions", error) &&
+           sp_within_limit(n_arcs, SP_MAX_STACKS, "arcs", error) &&
+           sp_costs_within_limit(graph->index.count + n_arcs + parser->profile->lines.count,
+                                 parser->profile, error) &&
+           sp_profile_within_limits(parser->profile, error);
+}
+
 static bool read_line(Parser *parser, SpSpan line, GError **error)
 {
     if (line.length == 0 || line.data[0] == '#')
         return true;
+    if (line.data[0] == '=' && sp_span_starts_with(line, NEW_RUN))
+        return start_run(parser, error);
     SpSpan key = key_of(line);
     if (key.length == 0)
         return read_costs(parser, line, error);
@@ -245,6 +279,8 @@ static bool read_lines(Parser *parser, SpNotes *notes, GError **error)
         is_cut = !read_line(parser, sp_span_trim(line), may_be_cut ? NULL : error);
         if (is_cut && !may_be_cut)
             return false;
+        if (!is_within_limits(parser, error))
+            return sp_input_place(parser->input, error);
     }
     if (parser->function == SP_NO_INDEX) {
         if (!parser->header.n_events || parser->header.awaits_last_key)

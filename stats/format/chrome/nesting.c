@@ -146,8 +146,7 @@ bool sp_chrome_nest(SpChromeTrace *trace, GPtrArray *profiles, const SpChromeTar
             g_array_append_val(twins, span);
         else
             nest(&nesting, &span);
-        if (!sp_within_limit(nesting.n_stacks + twins->len, SP_MAX_STACKS, "distinct stacks",
-                             error))
+        if (!sp_stacks_within_limit(nesting.n_stacks + twins->len, error))
             return false;
     }
     if (nesting.profile)

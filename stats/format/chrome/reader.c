@@ -113,7 +113,8 @@ static bool add_samples(const Reader *reader, SpParts *parts, GError **error)
         uint32_t part = part_of(reader, parts, sp_chrome_thread(reader->trace, tally.thread));
         SpProfile *profile = reader->reading->profiles->pdata[part];
         SpNodeId node;
-        if (!sp_stack_table_place(&stacks, profile, part, tally.frame, &node, error))
+        if (!sp_parts_within_limit(parts, error) ||
+            !sp_stack_table_place(&stacks, profile, part, tally.frame, &node, error))
             return false;
         sp_costs_add(&profile->tree.self, node, reader->samples, tally.count);
         if (samples->has_times)
@@ -201,6 +202,8 @@ static bool add_threads(Reader *reader, GError **error)
         SpChromeThread *thread = sp_chrome_thread(trace, i);
         if (thread->has_timed_events || thread->has_async_events)
             part_of(reader, &parts, thread);
+        if (!sp_parts_within_limit(&parts, error))
+            return false;
     }
     return sp_chrome_pair(trace, reader->misfits, error) &&
            sp_chrome_nest(trace, reader->reading->profiles, reader->targets, error) &&

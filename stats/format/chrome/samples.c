@@ -59,7 +59,7 @@ static bool is_within_limits(const SpChromeSamples *samples, GError **error)
     return sp_names_within_limit(&samples->frame_ids, error) &&
            sp_names_within_limit(&samples->symbols.keys, error) &&
            sp_names_within_limit(&samples->recording_ids, error) &&
-           sp_within_limit(samples->tallies->len, SP_MAX_STACKS, "distinct stacks", error);
+           sp_stacks_within_limit(samples->tallies->len, error);
 }
 
 static void set_parent(SpChromeSamples *samples, uint32_t owner, uint32_t frame, const SpJson *id)

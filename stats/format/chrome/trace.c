@@ -4,7 +4,7 @@
 #include "stats/format/limits.h"
 #include "util/json.h"
 
-G_STATIC_ASSERT(SP_MAX_PARTS - 1 <= UINT16_MAX);
+#define MAX_THREADS (UINT16_MAX + 1)
 
 /* The "dur" that tracers write for an event that had not ended. */
 #define NOT_ENDED (-SP_CHROME_NS_PER_US)
@@ -276,8 +276,8 @@ static bool is_within_limits(const SpChromeTrace *trace, GError **error)
 {
     return sp_names_within_limit(&trace->names, error) &&
            sp_names_within_limit(&trace->ids, error) &&
-           sp_within_limit(trace->threads->len, SP_MAX_PARTS, "threads", error) &&
-           sp_within_limit(trace->begun_names.count, SP_MAX_STACKS, "distinct stacks", error);
+           sp_within_limit(trace->threads->len, MAX_THREADS, "threads", error) &&
+           sp_stacks_within_limit(trace->begun_names.count, error);
 }
 
 static bool use_event(const SpJson *whole, void *data, GError **error)

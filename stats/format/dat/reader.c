@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "stats/format/dat/extended.h"
+#include "stats/format/limits.h"
 #include "util/scan.h"
 
 #define SECTION_MARK ">>>"
@@ -88,6 +89,8 @@ static inline bool take_entry(Parser *parser, SpSpan *rest, uint32_t *index, GEr
     *index = sp_int_map_add(&parser->by_id, id, parser->n_entries);
     if (*index < parser->n_entries)
         return true;
+    if (!sp_within_limit(parser->n_entries + 1, SP_MAX_DAT_STACKS, "nodes", error))
+        return sp_input_place(parser->input, error);
     if (parser->n_entries == parser->capacity) {
         parser->capacity = MAX(parser->capacity * 2, USUAL_NODES);
         parser->entries = g_renew(Entry, parser->entries, parser->capacity);
@@ -235,8 +238,8 @@ static bool parse_lines(Parser *parser, GError **error)
             parsed = parse_node(parser, line, error);
         else if (section == SECTION_NONE)
             parsed = sp_input_fail(parser->input, error, "expected a section such as '>>>PC data'");
-        if (!parsed)
-            return false;
+        if (!parsed || !sp_names_within_limit(&parser->profile->symbols.keys, error))
+            return sp_input_place(parser->input, error);
     }
     if (section == SECTION_NONE)
         return sp_fail_empty(error, sp_input_path(parser->input), "the file is empty");

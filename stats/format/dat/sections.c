@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "stats/format/dat/layout.h"
+#include "stats/format/limits.h"
 
 #define REMEDY "write it again from its source"
 
@@ -315,6 +316,14 @@ static bool parse_version(SpDatParser *parser, GError **error)
     return true;
 }
 
+static bool is_within_limits(const SpProfile *profile, GError **error)
+{
+    size_t n_rows = profile->tree.count + profile->instructions.count +
+                    (profile->graph ? profile->graph->arcs->len : 0);
+    return sp_within_limit(n_rows, SP_MAX_DAT_STACKS, "nodes", error) &&
+           sp_profile_within_limits(profile, error);
+}
+
 /* Stops at the next heading. */
 static bool parse_rows(SpDatParser *parser, RowParser parse, GError **error)
 {
@@ -325,6 +334,8 @@ static bool parse_rows(SpDatParser *parser, RowParser parse, GError **error)
         if (parse && (!parse(parser) || parser->row.length))
             return fail_row(parser, row, error);
         parser->n_rows += parse && parse != parse_trace_fact && parse != parse_instruction;
+        if (!is_within_limits(parser->profile, error))
+            return sp_input_place(parser->input, error);
     }
     return fail_cut(parser, error);
 }

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "stats/format/elf/debug_sections.h"
 #include "stats/format/elf/functions.h"
 #include "util/guard.h"
 #include "util/intern.h"
@@ -29,7 +30,8 @@ typedef struct {
     SpElfFunctions functions;
 
     Dwarf *dwarf;
-    GArray *units; /* by address; NULL until a line is asked for */
+    GPtrArray *unpacked; /* the sections that `dwarf` reads */
+    GArray *units;       /* by address; NULL until a line is asked for */
 } File;
 
 struct SpElfSymbols {
@@ -44,6 +46,7 @@ static void file_free(void *data)
     g_clear_pointer(&file->units, g_array_unref);
     dwarf_end(file->dwarf);
     elf_end(file->elf);
+    g_clear_pointer(&file->unpacked, g_ptr_array_unref);
     close(file->fd);
     g_free(file);
 }
@@ -175,7 +178,9 @@ static int compare_units(const void *first, const void *second)
 static void index_units(File *file)
 {
     file->units = g_array_new(false, false, sizeof(UnitRange));
-    file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    file->unpacked = g_ptr_array_new_with_free_func(g_free);
+    bool has_code_at_zero = sp_elf_functions_find(&file->functions, 0) != NULL;
+    file->dwarf = sp_open_dwarf(file->elf, has_code_at_zero, file->unpacked);
     UnitRange range;
     Dwarf_CU *unit = NULL;
     while (file->dwarf &&
@@ -183,7 +188,8 @@ static void index_units(File *file)
         Dwarf_Addr base;
         ptrdiff_t next = 0;
         while ((next = dwarf_ranges(&range.unit, next, &base, &range.start, &range.end)) > 0) {
-            if (range.start && range.start < range.end) /* the linker puts dropped code at 0 */
+            bool was_dropped = range.start == 0 && !has_code_at_zero;
+            if (!was_dropped && range.start < range.end)
                 g_array_append_val(file->units, range);
         }
     }

@@ -1,5 +1,6 @@
 /* Reads folded stacks: "main;f;g 12", or "main;f;g 12 15" in a differential file. */
 #include "stats/format/format.h"
+#include "stats/format/limits.h"
 #include "stats/format/weights.h"
 
 #define LONG_LINE 8192
@@ -56,8 +57,7 @@ static SpMatch detect(const SpSniff *sniff)
     size_t n_bad = 0;
     bool has_callers = false;
     bool has_comments = false;
-    if (memchr(sniff->head.data, '\0', sniff->head.length))
-        return SP_MATCH_NO;
+    bool has_nul = memchr(sniff->head.data, '\0', sniff->head.length) != NULL;
     for (SpSpan rest = sniff->head; rest.length;) {
         SpSpan line = sp_span_take_line(&rest);
         SpSpan stack;
@@ -71,10 +71,12 @@ static SpMatch detect(const SpSniff *sniff)
             n_bad++;
         } else if (n_good + n_bad == 0 && !has_comments) {
             /* One stack may be longer than the head. */
-            return line.length > LONG_LINE && sp_span_find(line, ";") ? SP_MATCH_MAYBE
-                                                                      : SP_MATCH_NO;
+            return !has_nul && line.length > LONG_LINE && sp_span_find(line, ";") ? SP_MATCH_MAYBE
+                                                                                  : SP_MATCH_NO;
         }
     }
+    if (has_nul)
+        return has_callers && n_good >= n_bad ? SP_MATCH_MAYBE : SP_MATCH_NO;
     if (has_callers && n_good >= n_bad)
         return SP_MATCH_SURE;
     return n_good > 0 && n_bad == 0 ? SP_MATCH_MAYBE : SP_MATCH_NO;
@@ -102,6 +104,13 @@ static bool has_terminators(SpSpan head)
     return true;
 }
 
+static bool is_within_limits(const SpProfile *profile, GError **error)
+{
+    return sp_stacks_within_limit(profile->tree.count - 1, error) &&
+           sp_names_within_limit(&profile->symbols.keys, error);
+}
+
+/* It stops short once the profile is past a limit. */
 static SpNodeId add_stack(const Parser *parser, SpProfile *profile, SpSpan stack)
 {
     SpNodeId node = SP_ROOT_NODE;
@@ -110,7 +119,7 @@ static SpNodeId add_stack(const Parser *parser, SpProfile *profile, SpSpan stack
     do {
         SpSymbolId symbol = sp_symbols_add(&profile->symbols, sp_span_take(&stack, ';'));
         node = sp_call_tree_child(&profile->tree, node, symbol);
-    } while (stack.length);
+    } while (stack.length && is_within_limits(profile, NULL));
     if (ends_nameless)
         node = sp_call_tree_child(&profile->tree, node, sp_symbols_add(&profile->symbols, stack));
     return node;
@@ -121,6 +130,11 @@ static void add_line(Parser *parser, SpSpan line)
     uint64_t number = sp_input_line_number(parser->input);
     SpSpan stack;
     SpWeight last;
+    if (memchr(line.data, '\0', line.length)) {
+        sp_notes_add(parser->notes, SP_NOTE_DAMAGE, sp_input_path(parser->input), number,
+                     "skipped a line that holds a NUL byte");
+        return;
+    }
     if (!parse_line(line, &stack, &last)) {
         sp_notes_add(parser->notes, SP_NOTE_DAMAGE, sp_input_path(parser->input), number,
                      "skipped '%.*s'; expected 'caller;callee count'", SP_SPAN_EXCERPT(line));
@@ -176,13 +190,15 @@ static bool read_folded(SpReading *reading, GError **error)
         .notes = reading->notes,
         .plain.profile = plain,
         .differential.profile = differential,
-        .has_terminators = has_terminators(sp_input_peek(reading->input, HEAD_SIZE)),
+        .has_terminators = has_terminators(sp_input_peek_text(reading->input, HEAD_SIZE)),
     };
 
     SpSpan line;
     while (sp_input_next_line(reading->input, &line)) {
         if (!is_blank_or_comment(line))
             add_line(&parser, line);
+        if (!is_within_limits(plain, error) || !is_within_limits(differential, error))
+            return sp_input_place(reading->input, error);
     }
     const char *path = sp_input_path(reading->input);
     if (parser.n_lines == 0)

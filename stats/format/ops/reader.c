@@ -1,5 +1,6 @@
 /* Reads the op records of TensorFlow's debugger, saved as CSV. A graph node is a symbol. */
 #include "stats/format/format.h"
+#include "stats/format/limits.h"
 #include "util/csv.h"
 
 #define TIME_SCALE 3 /* microseconds, kept to the nanosecond */
@@ -122,7 +123,9 @@ static bool read_record(Reader *reader, GError **error)
     }
     sp_costs_add(&profile->graph->calls, symbol, SP_CALLS, 1);
     sp_costs_add(&profile->graph->calls, symbol, SP_PRIMITIVE_CALLS, 1);
-    return true;
+    return (sp_within_limit(profile->ops.count, SP_MAX_RECORDS, "records", error) &&
+            sp_names_within_limit(names, error) && sp_profile_within_limits(profile, error)) ||
+           sp_input_place(reader->input, error);
 }
 
 static bool read_ops(SpReading *reading, GError **error)

@@ -1,5 +1,7 @@
 #include "stats/format/perf/assemble.h"
 
+#include "stats/format/limits.h"
+
 #define NO_METRIC UINT_MAX
 
 typedef struct {
@@ -140,7 +142,7 @@ static SpNodeId copy_node(const Assembly *assembly, SpNodeId from, SpProfile *pa
     return node;
 }
 
-static void copy_stacks(const Assembly *assembly, SpSplit split, SpReading *reading)
+static bool copy_stacks(const Assembly *assembly, SpSplit split, SpReading *reading, GError **error)
 {
     const SpProfile *tally = assembly->tally;
     g_auto(SpParts) parts = {.reading = reading, .model = assembly->model};
@@ -158,7 +160,10 @@ static void copy_stacks(const Assembly *assembly, SpSplit split, SpReading *read
             part = part_of(assembly, &parts, walk.node, split);
         else if (part)
             copies[walk.node] = copy_node(assembly, walk.node, part, parent, metric);
+        if (!sp_parts_within_limit(&parts, error))
+            return false;
     }
+    return true;
 }
 
 static void name_other_events(const Assembly *assembly, SpNotes *notes)
@@ -200,7 +205,9 @@ bool sp_perf_assemble(const SpProfile *tally, const char *first_event, SpSplit s
     if (!add_metrics(&assembly, first_event, error))
         return false;
     find_commands(&assembly);
-    copy_stacks(&assembly, split, reading);
+    if (!sp_costs_within_limit(tally->tree.count, model, error) ||
+        !copy_stacks(&assembly, split, reading, error))
+        return false;
     name_other_events(&assembly, reading->notes);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "stats/format/perf/names.h"
 
+#include "util/number.h"
 #include "util/scan.h"
 
 /* Fields such as the bytes of an instruction vary without end, so memory has a limit. */
@@ -132,6 +133,27 @@ bool sp_perf_push_frame(SpPerfNames *names, SpSpan text, SpPerfStack *stack)
     if (stack->count == first + 1)
         remember(names, text, &frame, stack->items[first]);
     return true;
+}
+
+char *sp_perf_event_of_any_core(SpSpan event)
+{
+    static const char *const kinds[] = {"cpu_", "armv7_", "armv8_", "armv9_", "apple_"};
+    SpSpan unit = sp_span_take(&event, '/');
+    bool is_core = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        is_core |= sp_span_starts_with(unit, kinds[i]);
+    SpSpan terms = sp_span_take(&event, '/');
+    SpSpan name = sp_span_take(&terms, ',');
+
+    /* A raw code means something else on each kind of core. */
+    bool is_raw = sp_span_find(name, "=") || (name.length > 1 && name.data[0] == 'r' &&
+                                              sp_parse_hex(sp_span_skip(name, 1), &(uint64_t){0}));
+    if (!is_core || name.length == 0 || is_raw)
+        return NULL;
+    event = sp_span_skip(event, sp_span_starts_with(event, ":"));
+    return g_strdup_printf("%.*s%s%.*s%s%.*s", (int)name.length, name.data, terms.length ? "," : "",
+                           (int)terms.length, terms.data, event.length ? ":" : "",
+                           (int)event.length, event.data);
 }
 
 void sp_perf_names_clear(SpPerfNames *names)

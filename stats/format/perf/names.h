@@ -35,4 +35,8 @@ bool sp_perf_push_frame(SpPerfNames *names, SpSpan text, SpPerfStack *stack);
 /* The function, if a frame like this came not long ago; else SP_NO_SYMBOL. */
 SpSymbolId sp_perf_known_frame(const SpPerfNames *names, SpSpan text);
 
+/* "cycles:u" for "cpu_atom/cycles/u", since a machine with unlike cores names an event once for
+ * each kind. NULL for any other event. The caller frees it. */
+char *sp_perf_event_of_any_core(SpSpan event);
+
 void sp_perf_names_clear(SpPerfNames *names);

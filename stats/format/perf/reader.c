@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 
+#include "stats/format/limits.h"
 #include "stats/format/perf/assemble.h"
 #include "stats/format/perf/line.h"
 #include "stats/profile/merge.h"
@@ -10,7 +11,7 @@
 
 #define CHUNK_SIZE ((size_t)256 * 1024) /* stays in a core's cache from reading to parsing */
 #define HEAD_SIZE ((size_t)64 * 1024)
-#define MAX_SAMPLE_MIB 256
+#define MAX_SAMPLE_MIB 16
 #define MAX_THREADS 8 /* more would only wait for their turn to read */
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     SpInput *input;
     GString *leftover;   /* the start of the next chunk */
     GArray *line_counts; /* of uint64_t, by chunk */
-    bool has_endless_sample;
+    GError *failure;
 } Work;
 
 static bool is_perf_data(SpSpan head)
@@ -47,7 +48,7 @@ static void read_chunk(Work *work, GString *chunk)
     g_string_truncate(chunk, 0);
     g_string_append_len(chunk, work->leftover->str, (gssize)work->leftover->len);
     g_string_truncate(work->leftover, 0);
-    while (!work->has_endless_sample) {
+    while (!work->failure) {
         size_t held = chunk->len;
         size_t wanted = MAX(CHUNK_SIZE, held);
         g_string_set_size(chunk, held + wanted + SP_INPUT_PADDING);
@@ -61,7 +62,8 @@ static void read_chunk(Work *work, GString *chunk)
             g_string_truncate(chunk, whole);
             return;
         }
-        work->has_endless_sample = chunk->len >> 20 >= MAX_SAMPLE_MIB;
+        if (chunk->len >> 20 >= MAX_SAMPLE_MIB)
+            sp_fail(&work->failure, "a sample is longer than the limit of %d MiB", MAX_SAMPLE_MIB);
     }
     g_string_truncate(chunk, 0);
 }
@@ -81,6 +83,8 @@ static void fill_tally(size_t index, unsigned worker G_GNUC_UNUSED, void *data)
         uint64_t n_lines = sp_perf_parse_chunk(parser, number, (SpSpan){chunk->str, chunk->len});
         pthread_mutex_lock(&work->lock);
         g_array_index(work->line_counts, uint64_t, number) = n_lines;
+        if (!work->failure && sp_stacks_within_limit(tally.profile->tree.count, &work->failure))
+            sp_profile_within_limits(tally.profile, &work->failure);
     }
     pthread_mutex_unlock(&work->lock);
     work->tallies[index] = tally;
@@ -198,9 +202,9 @@ static bool read_perf(SpReading *reading, GError **error)
     sp_pool_run(&(SpTasks){work.n_tallies, work.n_tallies, fill_tally, NULL, &work});
 
     report_problems(&work, reading->notes);
-    bool done = work.has_endless_sample
-                    ? sp_fail(error, "a sample is longer than the limit of %d MiB", MAX_SAMPLE_MIB)
-                    : add_up(&work, reading, error);
+    bool done = !work.failure && add_up(&work, reading, error);
+    if (work.failure)
+        g_propagate_error(error, work.failure);
     for (unsigned i = 0; i < work.n_tallies; i++)
         sp_perf_tally_clear(&tallies[i]);
     return done;

@@ -105,8 +105,11 @@ static SpSymbolId add_field(SpPerfParser *parser, Field *field, SpSpan text)
     uint32_t index = sp_strings_add(&field->texts, text);
     if (index == field->symbols->len) {
         SpSymbols *symbols = parser->names.symbols;
-        SpSymbolId symbol = text.length
-                                ? sp_symbols_add_at(symbols, text, sp_span_of(field->file), 0)
+        bool is_event = field == &parser->fields[SP_PERF_EVENT_DEPTH - 1];
+        g_autofree char *common = is_event ? sp_perf_event_of_any_core(text) : NULL;
+        SpSpan name = common ? sp_span_of(common) : text;
+        SpSymbolId symbol = name.length
+                                ? sp_symbols_add_at(symbols, name, sp_span_of(field->file), 0)
                                 : sp_symbols_add(symbols, sp_span_of(SP_PERF_ABSENT));
         g_array_append_val(field->symbols, symbol);
     }

@@ -2,7 +2,11 @@
 
 #include <inttypes.h>
 
-#define MAX_ENCODED_MIB 2047 /* protobuf's own limit */
+#include "stats/format/limits.h"
+
+#define MAX_DECODED_MIB 512
+#define MAX_INLINED 1024
+#define MALLOC_OVERHEAD 24
 #define DAMAGED "; the file is damaged or cut short"
 
 #define WIRE_TYPE_BITS 3
@@ -17,15 +21,6 @@ static bool take_varint(SpSpan *rest, uint64_t *value)
         *rest = sp_span_skip(*rest, 1);
         *value |= (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80)
-            return true;
-    }
-    return false;
-}
-
-static bool has_binary_byte(SpSpan head)
-{
-    for (size_t i = 0; i < head.length; i++) {
-        if ((unsigned char)head.data[i] < '\t')
             return true;
     }
     return false;
@@ -51,7 +46,7 @@ bool sp_pprof_is_encoded(SpSpan head)
         n_fields++;
         has_table |= field > 1 && field <= LAST_TABLE_FIELD; /* a Perfetto trace is all field 1 */
     }
-    return n_fields > 1 && has_table && has_binary_byte(head);
+    return n_fields > 1 && has_table && sp_span_is_binary(head);
 }
 
 SpSpan sp_pprof_text(const SpPprof *pprof, int64_t index)
@@ -100,7 +95,9 @@ static bool index_code(SpPprof *pprof, GError **error)
     }
     for (size_t i = 0; i < fields->n_locations; i++) {
         const Sp__Pprof__Location *location = fields->locations[i];
-        if (!define(&pprof->locations, "location", location->id, i, error))
+        if (!define(&pprof->locations, "location", location->id, i, error) ||
+            !sp_within_limit(location->n_lines, MAX_INLINED, "functions inlined in one place",
+                             error))
             return false;
         for (size_t j = 0; j < location->n_lines; j++) {
             uint64_t id = location->lines[j]->function_id;
@@ -134,11 +131,26 @@ static bool check_samples(const SpPprof *pprof, GError **error)
     return true;
 }
 
+/* Two bytes of a file can ask for a whole message, so decoding has a budget. */
+static void *allocate(void *n_spent, size_t size)
+{
+    *(size_t *)n_spent += size + MALLOC_OVERHEAD;
+    return *(size_t *)n_spent >> 20 < MAX_DECODED_MIB ? malloc(size) : NULL;
+}
+
+static void release(void *n_spent G_GNUC_UNUSED, void *memory)
+{
+    free(memory);
+}
+
 bool sp_pprof_decode(SpPprof *pprof, SpSpan bytes, GError **error)
 {
-    if (bytes.length >> 20 >= MAX_ENCODED_MIB)
-        return sp_fail(error, "larger than protobuf's limit of 2 GiB");
-    pprof->fields = sp__pprof__profile__unpack(NULL, bytes.length, (const uint8_t *)bytes.data);
+    size_t n_spent = 0;
+    ProtobufCAllocator allocator = {allocate, release, &n_spent};
+    pprof->fields =
+        sp__pprof__profile__unpack(&allocator, bytes.length, (const uint8_t *)bytes.data);
+    if (n_spent >> 20 >= MAX_DECODED_MIB)
+        return sp_fail(error, "decoding this takes more than the limit of %d MiB", MAX_DECODED_MIB);
     if (!pprof->fields)
         return sp_fail(error, "not a valid pprof message" DAMAGED);
     return index_code(pprof, error) && check_samples(pprof, error);

@@ -1,6 +1,7 @@
 /* Reads pprof profiles, as Go, gperftools' converter and many others write them. */
 #include <inttypes.h>
 
+#include "stats/format/limits.h"
 #include "stats/format/pprof/message.h"
 #include "stats/format/split.h"
 #include "stats/profile/units.h"
@@ -14,6 +15,7 @@ typedef struct {
     SpParts *parts;
     size_t main_metric; /* the file's, which comes first in ours */
     SpIntMap symbols;   /* (part, function's index) → symbol */
+    size_t n_stacks;    /* of all parts */
     bool has_labels;
     bool has_bare_addresses;
 } Reader;
@@ -178,13 +180,14 @@ static void add_costs(const Reader *reader, SpCosts *costs, size_t row,
         sp_costs_add(costs, row, metric, sample->costs[column_of(reader, metric)]);
 }
 
-static void add_sample(Reader *reader, const Sp__Pprof__Sample *sample)
+static bool add_sample(Reader *reader, const Sp__Pprof__Sample *sample, GError **error)
 {
     const SpPprof *pprof = reader->pprof;
     uint32_t part = find_part(reader, sample);
     SpProfile *profile = part_at(reader, part);
     SpNodeId node = SP_ROOT_NODE;
     uint32_t innermost_line = 0;
+    size_t n_elsewhere = reader->n_stacks - (profile->tree.count - 1);
     for (size_t i = sample->n_location_ids; i > 0; i--) {
         uint32_t index = sp_int_map_find(&pprof->locations, sample->location_ids[i - 1]);
         const Sp__Pprof__Location *location = pprof->fields->locations[index];
@@ -198,10 +201,15 @@ static void add_sample(Reader *reader, const Sp__Pprof__Sample *sample)
             node = sp_call_tree_child(&profile->tree, node,
                                       module_symbol(pprof, profile, location->mapping_id));
         }
+        if (!sp_stacks_within_limit(n_elsewhere + profile->tree.count - 1, error))
+            return false;
     }
     if (node == SP_ROOT_NODE)
         node = sp_call_tree_child(&profile->tree, node,
                                   sp_symbols_add(&profile->symbols, sp_span_of(SP_UNKNOWN_SYMBOL)));
+    reader->n_stacks = n_elsewhere + profile->tree.count - 1;
+    if (!sp_costs_within_limit(reader->n_stacks, profile, error))
+        return false;
     add_costs(reader, &profile->tree.self, node, sample);
 
     SpSymbolId symbol = profile->tree.nodes[node].symbol;
@@ -212,6 +220,7 @@ static void add_sample(Reader *reader, const Sp__Pprof__Sample *sample)
                               innermost_line};
         add_costs(reader, &lines->self, sp_line_costs_row(lines, place), sample);
     }
+    return sp_profile_within_limits(profile, error) && sp_parts_within_limit(reader->parts, error);
 }
 
 static bool add_samples(const SpPprof *pprof, SpReading *reading, GError **error)
@@ -224,9 +233,12 @@ static bool add_samples(const SpPprof *pprof, SpReading *reading, GError **error
         return false;
     for (SpMetricId metric = 0; metric < fields->n_metrics; metric++)
         add_metric(model, pprof, fields->metrics[column_of(&reader, metric)]);
-    for (size_t i = 0; i < fields->n_samples; i++)
-        add_sample(&reader, fields->samples[i]);
+    bool added = true;
+    for (size_t i = 0; added && i < fields->n_samples; i++)
+        added = add_sample(&reader, fields->samples[i], error);
     sp_int_map_clear(&reader.symbols);
+    if (!added)
+        return false;
 
     if (reader.split != SP_SPLIT_NONE && !reader.has_labels)
         return sp_fail(error, "--split %s needs samples with a label such as '%s'",

@@ -1,10 +1,11 @@
 #include "stats/format/pstats/marshal.h"
 
+#include "stats/format/limits.h"
 #include "util/number.h"
 
 #define LONG_DIGIT_BITS 15
 #define UNFINISHED UINT32_MAX /* the count of an object that is still being read */
-#define MOST_BYTES INT32_MAX  /* so that every index fits in 32 bits */
+#define MAX_OBJECTS 8000000
 
 /* The fields of a code object, in order: an integer, an object, its bytecode or its name.
  * A file doesn't say which Python wrote it, so each layout is tried. */
@@ -30,6 +31,7 @@ typedef struct {
     const char *code_layout;
     bool met_code;
     unsigned depth;
+    size_t n_objects; /* references included */
     GError **error;
 } Parser;
 
@@ -244,7 +246,8 @@ static bool read_contents(Parser *parser, char type, SpMarshalObject *object)
 static bool read_object(Parser *parser, uint32_t *index)
 {
     uint64_t code;
-    if (!take_unsigned(parser, 1, &code))
+    if (!take_unsigned(parser, 1, &code) ||
+        !sp_within_limit(++parser->n_objects, MAX_OBJECTS, "marshalled objects", parser->error))
         return false;
     char type = (char)(code % SP_MARSHAL_SHARED);
     if (type == 'r' || type == 'R')
@@ -284,16 +287,12 @@ static SpMarshal *parse_with(SpSpan data, const char *code_layout, bool *met_cod
                   (parser.rest.length == 0 ||
                    refuse(&parser, "more follows the first object; profiles can't be joined with "
                                    "cat, but 'stats-profile convert' merges them"));
-    *met_code = parser.met_code;
+    *met_code = parser.met_code && parser.n_objects <= MAX_OBJECTS;
     return parsed ? g_steal_pointer(&marshal) : NULL;
 }
 
 SpMarshal *sp_marshal_parse(SpSpan data, GError **error)
 {
-    if (data.length > MOST_BYTES) {
-        sp_fail(error, "marshalled data is limited to 2 GiB");
-        return NULL;
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(code_layouts); i++) {
         bool met_code;
         g_autoptr(GError) cause = NULL;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stats/format/format.h"
+#include "stats/format/limits.h"
 #include "stats/format/pstats/marshal.h"
 #include "util/path.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     const SpMarshal *marshal;
     SpProfile *profile;
     uint64_t bytes_left;
+    bool is_sampled; /* its counts are of samples, and its lines are those that were running */
 } Reader;
 
 /* The four numbers of a function, or of one of its callers. */
@@ -88,13 +90,14 @@ static bool read_key(Reader *reader, Object key, SpSymbolId *symbol, GError **er
     *symbol =
         sp_symbols_add_at(&reader->profile->symbols, code_name ? sp_span_of(code_name) : name->text,
                           file->text, (uint32_t)CLAMP(line->integer, 0, INT32_MAX));
-    return true;
+    return sp_names_within_limit(&reader->profile->symbols.keys, error);
 }
 
+/* pyinstrument, which samples, gives -1 for the calls that it doesn't know. */
 static bool read_count(Object object, SpCost *count)
 {
-    *count = object->integer;
-    return object->kind == SP_MARSHAL_INTEGER && *count >= 0;
+    *count = MAX(object->integer, 0);
+    return object->kind == SP_MARSHAL_INTEGER && object->integer >= -1;
 }
 
 /* Negative times are real: a calibrated `profile` may subtract too much. */
@@ -117,8 +120,17 @@ static bool read_figures(const Reader *reader, Object tuple, Figures *figures)
            read_time(item(reader, tuple, 3), &figures->total);
 }
 
+/* The time of the samples in which a caller was above `callee`. Recursion repeats them. */
+static SpCost sampled_time(const Figures *callee, SpCost n_samples)
+{
+    SpCost n_all = callee->calls[1];
+    return n_samples < n_all ? llroundl((long double)callee->total * n_samples / n_all)
+                             : callee->total;
+}
+
 /* cProfile gives (calls, primitive calls, self, total), and `profile` a bare count. */
-static bool read_callers(Reader *reader, SpSymbolId callee, Object callers, GError **error)
+static bool read_callers(Reader *reader, SpSymbolId callee, const Figures *own, Object callers,
+                         GError **error)
 {
     SpCallGraph *graph = reader->profile->graph;
     for (uint32_t i = 0; i < callers->count; i += 2) {
@@ -127,8 +139,12 @@ static bool read_callers(Reader *reader, SpSymbolId callee, Object callers, GErr
             return false;
         Object value = item(reader, callers, i + 1);
         Figures figures = {0};
-        if (read_count(value, &figures.calls[0])) {
-            figures.calls[1] = figures.calls[0];
+        SpCost count;
+        if (reader->is_sampled && read_count(value, &count)) {
+            figures.total = sampled_time(own, count);
+            graph->has_arc_self = false;
+        } else if (read_count(value, &count)) {
+            figures.calls[0] = figures.calls[1] = count;
             graph->has_arc_self = graph->has_arc_totals = false;
         } else if (!is_tuple(value, 4) || !read_figures(reader, value, &figures)) {
             return sp_fail(error,
@@ -145,6 +161,24 @@ static bool read_callers(Reader *reader, SpSymbolId callee, Object callers, GErr
     return true;
 }
 
+static void add_line_cost(SpProfile *profile, SpSymbolId symbol, SpCost cost)
+{
+    SpLineCosts *lines = &profile->lines;
+    SpSourceLine place = {.symbol = symbol, .line = sp_symbols_line(&profile->symbols, symbol)};
+    if (place.line == 0 || cost == 0)
+        return;
+    place.file =
+        sp_strings_add(&lines->files, sp_span_of(sp_symbols_file(&profile->symbols, symbol)));
+    sp_costs_add(&lines->self, sp_line_costs_row(lines, place), 0, cost);
+}
+
+/* The key that Python's sampling profiler adds, from 3.15 on. */
+static bool is_sampling_mark(const Reader *reader, Object key)
+{
+    Object word = is_tuple(key, 1) ? item(reader, key, 0) : NULL;
+    return word && word->kind == SP_MARSHAL_TEXT && sp_span_is(word->text, "__sampled__");
+}
+
 static bool read_function(Reader *reader, Object key, Object value, GError **error)
 {
     SpProfile *profile = reader->profile;
@@ -157,12 +191,16 @@ static bool read_function(Reader *reader, Object key, Object value, GError **err
         return sp_fail(error,
                        "the entry of '%s' is not two counts, two finite times and its callers",
                        sp_symbols_name(&profile->symbols, symbol));
-    sp_costs_add(&profile->graph->calls, symbol, SP_PRIMITIVE_CALLS, figures.calls[0]);
-    sp_costs_add(&profile->graph->calls, symbol, SP_CALLS, figures.calls[1]);
     sp_costs_add(&profile->graph->self, symbol, 0, figures.self);
     sp_costs_add(&profile->graph->total, symbol, 0, figures.total);
-    profile->has_calls |= figures.calls[1] > 0;
-    return read_callers(reader, symbol, item(reader, value, 4), error);
+    if (reader->is_sampled) {
+        add_line_cost(profile, symbol, figures.self);
+    } else {
+        sp_costs_add(&profile->graph->calls, symbol, SP_PRIMITIVE_CALLS, figures.calls[0]);
+        sp_costs_add(&profile->graph->calls, symbol, SP_CALLS, figures.calls[1]);
+        profile->has_calls |= figures.calls[1] > 0;
+    }
+    return read_callers(reader, symbol, &figures, item(reader, value, 4), error);
 }
 
 /* Rounding can put a total a little above the sum of all self times, which is undone. It is truly
@@ -205,8 +243,14 @@ static bool read_pstats(SpReading *reading, GError **error)
     g_ptr_array_add(reading->profiles, profile);
     sp_profile_add_metric(profile, "time", "s", NANOSECOND_SCALE);
     profile->graph->has_arc_self = profile->graph->has_arc_totals = true;
-    Reader reader = {marshal, profile, (uint64_t)data.length * MOST_EXPANSION};
+    Reader reader = {marshal, profile, (uint64_t)data.length * MOST_EXPANSION, false};
+    for (uint32_t i = 0; i < root->count; i += 2)
+        reader.is_sampled |= is_sampling_mark(&reader, item(&reader, root, i));
+    if (reader.is_sampled && root->count == 2)
+        return sp_fail_empty(error, path, "holds no samples");
     for (uint32_t i = 0; i < root->count; i += 2) {
+        if (is_sampling_mark(&reader, item(&reader, root, i)))
+            continue;
         if (!read_function(&reader, item(&reader, root, i), item(&reader, root, i + 1), error))
             return false;
     }

@@ -31,7 +31,7 @@ static bool enter_frame(SpCallTree *stacks, const SpJson *number, SpNodeId *node
     if (!sp_json_u64(number, &index) || index >= SP_MAX_NAMES)
         return sp_fail(error, "frame %.20s is not in \"shared\"", sp_json_span(number).data);
     *node = sp_call_tree_child(stacks, *node, (SpSymbolId)index);
-    return sp_tree_within_limit(stacks, error);
+    return sp_stacks_within_limit(stacks->count - 1, error);
 }
 
 static bool add_sample(Loader *loader, SpNodeId node, GError **error)

@@ -1,9 +1,11 @@
 #include "stats/format/timings/reader.h"
 
 #include "stats/format/format.h"
+#include "stats/format/limits.h"
 #include "stats/format/timings/line.h"
 
 #define ESCAPE '\033'
+#define MAX_REJECTED 1000000
 
 /* A log that was captured from a terminal has colour codes. The result may be in `buffer`. */
 static SpSpan without_colours(SpSpan line, GString *buffer)
@@ -22,31 +24,38 @@ static SpSpan without_colours(SpSpan line, GString *buffer)
     return (SpSpan){buffer->str, buffer->len};
 }
 
+static bool reject(SpInput *input, const SpTimingMatch *match, SpTimingLog *log, uint32_t path,
+                   SpNotes *notes, GError **error)
+{
+    uint64_t line = sp_input_line_number(input);
+    sp_notes_add(notes, SP_NOTE_WARNING, sp_input_path(input), line,
+                 "'%.*s' is not a time such as 1234.5ms, so this '%.*s' is left out",
+                 SP_SPAN_EXCERPT(match->value), SP_SPAN_EXCERPT(match->name));
+    char *text =
+        g_strdup_printf("%.*s: %.*s", SP_SPAN_EXCERPT(match->name), SP_SPAN_EXCERPT(match->value));
+    sp_timing_log_reject(log, (SpRejectedTiming){line, path, text});
+    return sp_within_limit(log->rejected->len, MAX_REJECTED, "entries that aren't times", error);
+}
+
+static bool add_entry(SpInput *input, const SpTimingMatch *match, SpTimingLog *log, uint32_t path,
+                      GError **error)
+{
+    SpSpan name = match->name.length ? match->name : sp_span_of(SP_UNKNOWN_SYMBOL);
+    SpTiming entry = {match->time, sp_input_line_number(input), sp_strings_add(&log->names, name),
+                      path};
+    if (!sp_timing_log_add(log, entry))
+        return sp_fail(error, "the times add up to more than the limit of 106 days");
+    return sp_within_limit(log->count, SP_MAX_RECORDS, "entries", error) &&
+           sp_names_within_limit(&log->names, error);
+}
+
 static bool read_line(SpInput *input, SpSpan line, SpTimingLog *log, uint32_t path, SpNotes *notes,
                       GError **error)
 {
-    /* A progress line, like a file of old Macs, starts afresh after a carriage return. */
-    while (line.length) {
-        SpSpan rest = sp_span_take(&line, '\r');
-        for (SpTimingMatch match; sp_take_timing(&rest, &match);) {
-            if (!match.is_valid) {
-                sp_notes_add(notes, SP_NOTE_WARNING, sp_input_path(input),
-                             sp_input_line_number(input),
-                             "'%.*s' is not a time such as 1234.5ms, so this '%.*s' is left out",
-                             SP_SPAN_EXCERPT(match.value), SP_SPAN_EXCERPT(match.name));
-                char *text = g_strdup_printf("%.*s: %.*s", SP_SPAN_EXCERPT(match.name),
-                                             SP_SPAN_EXCERPT(match.value));
-                sp_timing_log_reject(log,
-                                     (SpRejectedTiming){sp_input_line_number(input), path, text});
-                continue;
-            }
-            SpSpan name = match.name.length ? match.name : sp_span_of(SP_UNKNOWN_SYMBOL);
-            SpTiming entry = {match.time, sp_input_line_number(input),
-                              sp_strings_add(&log->names, name), path};
-            if (!sp_timing_log_add(log, entry))
-                return sp_input_fail(input, error,
-                                     "the times add up to more than the limit of 106 days");
-        }
+    for (SpTimingMatch match; sp_take_timing(&line, &match);) {
+        if (match.is_valid ? !add_entry(input, &match, log, path, error)
+                           : !reject(input, &match, log, path, notes, error))
+            return sp_input_place(input, error);
     }
     return true;
 }

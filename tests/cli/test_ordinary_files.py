@@ -1,0 +1,63 @@
+"""Files as transfers, editors and people leave them, and patterns as people type them."""
+import gzip
+import lzma
+import subprocess
+
+from stack_support import StackTest
+from support import by, needs_program
+
+TEXT = b"main;f 1\nmain;g 2\n"
+STACKS = {"main;f": 1, "main;g": 2}
+
+
+class Bytes(StackTest):
+    def test_stray_bytes_after_a_whole_gzip_stream_lose_nothing(self):
+        for stray in (b"\n", b"\r\n", b"\x1a", b"\0" * 999 + b"\n"):
+            self.assertEqual(self.stacks_of(gzip.compress(TEXT) + stray, "--strict"), STACKS)
+
+    @needs_program("zstd")
+    def test_nor_do_those_after_zstd(self):
+        packed = subprocess.run(["zstd"], input=TEXT, capture_output=True, check=True).stdout
+        self.assertEqual(self.stacks_of(packed + b"\n", "--strict"), STACKS)
+
+    def test_a_second_member_with_a_damaged_start_is_not_stray(self):
+        packed = gzip.compress(TEXT)
+        self.assertIn("corrupt", self.refusal_of(packed + b"?" + packed[1:]))
+
+    def test_other_compression_is_named(self):
+        self.assertIn("compressed with xz", self.refusal_of(lzma.compress(TEXT)))
+
+    def test_line_ends_may_be_mixed(self):
+        text = "main;f 1\rmain;g 2\r\nmain;f 1\n" * 20_000 + "main;h 1\r"
+        self.assertEqual(self.stacks_of(text, "--strict"),
+                         {"main;f": 40_000, "main;g": 40_000, "main;h": 1})
+
+    def test_a_nul_in_a_folded_name_is_damage(self):
+        self.assertEqual(self.stacks_of(TEXT + b"main;f\0x 4\n"), STACKS)
+        self.assertIn("input:3: skipped a line that holds a NUL", self.notes)
+
+
+class Patterns(StackTest):
+    def test_a_regular_expression_that_gives_up_is_an_error(self):
+        name, regex = "a" * 40 + "!b", "^(a+)+$|b"
+        self.write(f"runs/{name}/p.folded", f"main;{name} 1\n")
+        self.write("rules.yaml", f"categories: [{{name: x, regex: '{regex}'}}]")
+        for flags in (["--focus", regex], ["--ignore", regex], ["--hide", regex],
+                      ["--include", regex], ["--exclude", regex], ["--rules", "rules.yaml", "-c"],
+                      ["--pattern", "{x:(a+)+}b"]):
+            self.assertIn("backtracks too much",
+                          self.refusal("runs", "--profile-files", "p.folded", *flags), flags)
+
+    def categories(self, rules, stacks):
+        rows = self.rows("-f", self.write("p", stacks), "-c", "--rules", rules)
+        return {name: row["value"] for name, row in by(rows, "category").items()
+                if row["value"] != "0"}
+
+    def test_several_symbols_need_brackets_but_a_comma_inside_a_name_does_not(self):
+        for key in ("symbols", "globs"):
+            self.write("r.yaml", f"categories:\n- name: x\n  {key}: memcpy, memset\n")
+            self.assertIn(f"r.yaml:3: several {key} need the brackets of a list: write "
+                          f"'{key}: [memcpy, memset]'",
+                          self.refusal("-f", self.write("p", TEXT), "-c", "--rules", "r.yaml"))
+        self.write("r.yaml", "categories:\n- name: x\n  symbols: f<a, b>(int, char)\n")
+        self.assertEqual(self.categories("r.yaml", "main;f<a, b>(int, char) 3\n"), {"x": "3"})
