@@ -1,5 +1,6 @@
 """Checks stacks, tasks and the built-in rules on real Linux kernels with two cores."""
 import csv
+import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -10,13 +11,17 @@ import gem5_log
 import gem5_run
 import qemu_log
 import qemu_run
-import score_stacks
 from common import HERE, Figure, Setting, run
 from machines import X86, Arm, RiscV
+from score_stacks import Scorer
+from symbols import Symbols
 
 MACHINES = {"arm64": Arm, "amd64": X86, "riscv64": RiscV}
+ADDRESS = re.compile(r" A=0x\w+")
 MIXED_JOB = "mixed 4 2"
 KERNEL_ALONE = "ExecEnable,ExecKernel,ExecSymbol,ExecThread,ExecMacro,ExecMicro,ExecEffAddr"
+SKIPPED_ROUTINES = ("ftrace_init", "trace_event_init", "btf_parse_vmlinux")
+ARM_RETURN_ZERO = bytes.fromhex("000080d2 c0035fd6")
 
 # The first three are a sweep. Each other run tries another CPU model or set of flags.
 GEM5_RUNS = {
@@ -34,18 +39,37 @@ rules: linux
 
 
 def share_in_other(setting: Setting, trace: Path, name: str) -> Figure:
-    ticks: Counter[str] = Counter()
+    """QEMU's ticks mean nothing, so this counts instructions."""
+    counts: Counter[str] = Counter()
     table = run(setting.program, trace, "--rules", "linux", "-c", "--metric", "insts",
                 "--format", "csv")
     for row in csv.DictReader(table.splitlines()):
-        ticks[row["category"]] += int(row["value"])
-    busy = ticks.total() - ticks["idle"] - ticks["user"]
-    return Figure(f"{name}: busy kernel in `other`", 100 * ticks["other"] / busy, at_most=10)
+        counts[row["category"]] += int(row["value"])
+    busy = counts.total() - counts["idle"] - counts["user"]
+    return Figure(f"{name}: busy kernel in `other`", 100 * counts["other"] / busy, at_most=10)
 
 
-def figures(setting: Setting, folder: Path, name: str) -> Iterator[Figure]:
-    yield from score_stacks.score(setting.program, folder, name, setting.faults)
+def figures(setting: Setting, folder: Path, name: str,
+            stamps_starts: bool = True) -> Iterator[Figure]:
+    scorer = Scorer(setting, folder, name)
+    yield scorer.callers()
+    yield scorer.tasks()
+    if stamps_starts:
+        yield scorer.timeline()
     yield share_in_other(setting, folder / "trace.out", name)
+
+
+def figures_without_addresses(setting: Setting, folder: Path, name: str) -> Iterator[Figure]:
+    """Without ExecEffAddr, tasks that wait in the same code can only be guessed apart."""
+    bare = folder / "no-addresses"
+    if not (bare / "truth.json").exists():
+        bare.mkdir(exist_ok=True)
+        with (folder / "trace.out").open() as lines, (bare / "trace.out").open("w") as out:
+            out.writelines(ADDRESS.sub("", line) for line in lines)
+        shutil.copy(folder / "truth.json", bare)
+    scorer = Scorer(setting, bare, f"{name} without addresses")
+    yield scorer.callers(at_least=0)
+    yield scorer.tasks(at_least=0)
 
 
 def under_qemu(setting: Setting, architecture: str) -> Iterator[Figure]:
@@ -55,36 +79,51 @@ def under_qemu(setting: Setting, architecture: str) -> Iterator[Figure]:
         machine = MACHINES[architecture](debian.kernel(setting.runs, architecture))
         qemu_run.log_job(setting.runs, architecture, MIXED_JOB, machine.symbols, folder)
         qemu_log.convert(machine, folder)
-    return figures(setting, folder, f"QEMU {architecture}")
+    yield from figures(setting, folder, f"QEMU {architecture}")
+    yield from figures_without_addresses(setting, folder, f"QEMU {architecture}")
 
 
-def boot_in_gem5(setting: Setting, kernel: Path) -> Path:
+def write_quick_kernel(kernel: Path, copy: Path) -> None:
+    """Leaves out the routines that prepare the kernel's own tracing, which are most of a boot."""
+    run("aarch64-linux-gnu-objcopy", "--strip-debug", kernel, copy)
+    address_of = Symbols(copy).address_of
+    sections = re.findall(r"PROGBITS +(\w+) (\w+) (\w+)", run("readelf", "-SW", copy))
+    with copy.open("r+b") as file:
+        for name in SKIPPED_ROUTINES:
+            for start, offset, size in ([int(field, 16) for field in each] for each in sections):
+                if address_of[name] in range(start, start + size):
+                    file.seek(offset + address_of[name] - start)
+                    file.write(ARM_RETURN_ZERO)
+
+
+def boot_in_gem5(setting: Setting) -> Path:
     boot = setting.runs / "gem5-linux/boot"
     if not (boot / "booted").exists():
         boot.mkdir(parents=True, exist_ok=True)
+        write_quick_kernel(debian.kernel(setting.runs, "arm64"), boot / "vmlinux")
         qemu_run.build_initramfs("aarch64", boot)
         run(gem5_run.COMPILER, "-nostdlib", "-static", "-Wl,-N,-Ttext=0x10,--build-id=none",
             HERE / "gem5/start.S", "-o", boot / "start")
         run("dtc", "-O", "dtb", "-o", boot / "arm.dtb", HERE / "gem5/arm.dts")
-        gem5_run.simulate(setting, boot / "out", "linux.py", kernel, boot)
+        gem5_run.simulate(setting, boot / "out", "linux.py", boot)
     return boot
 
 
 def under_gem5(setting: Setting) -> Iterator[Figure]:
-    kernel = debian.kernel(setting.runs, "arm64")
-    boot = boot_in_gem5(setting, kernel)
+    boot = boot_in_gem5(setting)
     top = boot.parent
     (top / "jobs.yaml").write_text(JOB_FILE)
     for name, arguments in GEM5_RUNS.items():
-        gem5_run.simulate(setting, top / name, "linux.py", kernel, boot, *arguments)
+        gem5_run.simulate(setting, top / name, "linux.py", boot, *arguments)
         if not (top / name / "truth.json").exists():
-            gem5_log.convert(Arm(kernel), top / name)
-        yield from figures(setting, top / name, f"gem5 {name}")
+            gem5_log.convert(Arm(boot / "vmlinux"), top / name)
+        yield from figures(setting, top / name, f"gem5 {name}",
+                           stamps_starts="--cpu=O3" not in arguments)
 
     # gem5 is deterministic, so the truth of the full trace holds for this one too. It counts the
     # returns to user mode, which this trace lacks.
     alone = top / "kernel-alone"
-    gem5_run.simulate(setting, alone, "linux.py", kernel, boot, *GEM5_RUNS["mixed"],
+    gem5_run.simulate(setting, alone, "linux.py", boot, *GEM5_RUNS["mixed"],
                       f"--flags={KERNEL_ALONE}")
     shutil.copy(top / "mixed/truth.json", alone)
-    yield from score_stacks.score(setting.program, alone, "gem5 kernel-alone", setting.faults)
+    yield from figures(setting, alone, "gem5 kernel-alone")

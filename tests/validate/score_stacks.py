@@ -11,18 +11,23 @@ the truth can't see is allowed for, and nothing else:
 
 Tasks are paired one to one, by the instructions that they share. For the figure on tasks, an
 instruction is right if the program counted one in the same task and function.
+
+Counts can't show that two tasks which do the same work were swapped. The program's timeline can:
+there, an instruction is right only if its task's track has its stack at that very tick.
 """
 import csv
 import functools
 import itertools
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-from common import Figure, run
+from common import Figure, Setting, run
 
 Stack = tuple[str, ...]
 MAX_SHOWN_FRAMES = 14
+TICKS_PER_MICROSECOND = 1_000_000
 
 
 class Jumps:
@@ -41,12 +46,17 @@ class Jumps:
             todo += new
         return reached
 
+    @functools.cache
     def without_jumpers(self, stack: Stack) -> Stack:
         kept = [stack[-1]]
         for function in reversed(stack[:-1]):
             if kept[-1] not in self.reached_from(function):
                 kept.append(function)
         return tuple(reversed(kept))
+
+
+def kernel_part(frames: Iterable[str]) -> Stack:
+    return tuple(itertools.dropwhile(lambda name: name == "user", frames))
 
 
 def program_stacks(program: Path, trace: Path) -> dict[str, Counter[Stack]]:
@@ -57,10 +67,44 @@ def program_stacks(program: Path, trace: Path) -> dict[str, Counter[Stack]]:
     path: list[str] = []
     for row in csv.DictReader(tree.splitlines()):
         path[int(row["depth"]):] = [row["symbol"]]
-        stack = tuple(itertools.dropwhile("user".__eq__, path))
+        stack = kernel_part(path)
         if stack and int(row["self"]):
             tasks[row["cpu"]][stack] += int(row["self"])
     return tasks
+
+
+class Track:
+    """One task's calls in the timeline. Ask for its stacks in the order of time."""
+
+    def __init__(self) -> None:
+        self.coming: list[tuple[int, int, int, str]] = []
+        self.open: list[tuple[int, str]] = []
+
+    def stack_at(self, tick: int) -> Stack:
+        while self.open and self.open[-1][0] <= tick:
+            self.open.pop()
+        while self.coming and self.coming[-1][0] <= tick:
+            _, minus_end, _, name = self.coming.pop()
+            if -minus_end > tick:
+                self.open.append((-minus_end, name))
+        return kernel_part(name for _, name in self.open)
+
+
+def program_tracks(program: Path, trace: Path) -> dict[str, Track]:
+    timeline = json.loads(run(program, "convert", trace, "--to", "chrome", "--split", "task"))
+    tracks: dict[int, Track] = defaultdict(Track)
+    named: dict[str, Track] = defaultdict(Track)
+    for place, event in enumerate(timeline["traceEvents"]):
+        if event["ph"] == "X":
+            start = round(event["ts"] * TICKS_PER_MICROSECOND)
+            end = start + round(event["dur"] * TICKS_PER_MICROSECOND)
+            # Of two calls with one span, the caller is written first.
+            tracks[event["tid"]].coming.append((start, -end, place, event["name"]))
+        elif event["name"] == "thread_name":
+            named[event["args"]["name"]] = tracks[event["tid"]]
+    for track in tracks.values():
+        track.coming.sort(reverse=True)
+    return named
 
 
 def by_function(stacks: Counter[Stack]) -> Counter[str]:
@@ -114,44 +158,66 @@ def print_faults(missed: Counter[tuple[str, Stack]], spare: dict[str, Counter[St
         print(f"  {count:8} true {shown(true)}\n           ours {shown(ours)}")
 
 
-def score(program: Path, folder: Path, name: str, faults: int) -> list[Figure]:
-    truth = json.loads((folder / "truth.json").read_text())
-    jumps = Jumps(truth["jumps"])
-    true: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
-    true_functions: dict[int, Counter[str]] = defaultdict(Counter)
-    for _, count, task, stack, hidden in truth["rows"]:
-        true[task][stack, hidden] += count
-        true_functions[task][truth["stacks"][stack][-1]] += count
-    total = sum(counts.total() for counts in true_functions.values())
+class Scorer:
+    def __init__(self, setting: Setting, folder: Path, name: str) -> None:
+        self.setting, self.trace, self.name = setting, folder / "trace.out", name
+        truth = json.loads((folder / "truth.json").read_text())
+        self.jumps = Jumps(truth["jumps"])
+        self.stacks: list[Stack] = [tuple(stack) for stack in truth["stacks"]]
+        self.rows: list[tuple[int, int, int, int, int]] = truth["rows"]
+        self.switching: int = truth["switching"]
+        functions: dict[int, Counter[str]] = defaultdict(Counter)
+        for _, count, task, number, _ in self.rows:
+            functions[task][self.stacks[number][-1]] += count
+        self.total = sum(counts.total() for counts in functions.values())
+        self.ours = program_stacks(setting.program, self.trace)
+        self.pairs = pair_tasks(functions, {task: by_function(stacks)
+                                            for task, stacks in self.ours.items()})
 
-    ours = program_stacks(program, folder / "trace.out")
-    pairs = pair_tasks(true_functions, {task: by_function(ours[task]) for task in ours})
-    spare: dict[str, Counter[Stack]] = defaultdict(Counter)
-    for our_task, stacks in ours.items():
-        for stack, count in stacks.items():
-            spare[our_task][jumps.without_jumpers(stack)] += count
+    @functools.cache
+    def allowed(self, number: int, hidden: int) -> list[Stack]:
+        return [self.jumps.without_jumpers(self.stacks[number][left_out:])
+                for left_out in range(hidden, -1, -1)]
 
-    missed: Counter[tuple[str, Stack]] = Counter()
-    for task, counts in true.items():
-        our_task = pairs.get(task, ("", 0))[0]
-        for (number, hidden), count in sorted(counts.items(), key=lambda item: item[0][1]):
-            stack = tuple(truth["stacks"][number])
-            for left_out in range(hidden, -1, -1):
-                allowed = jumps.without_jumpers(stack[left_out:])
-                found = min(count, spare[our_task][allowed])
-                spare[our_task][allowed] -= found
+    def our_task(self, task: int) -> str:
+        return self.pairs[task][0] if task in self.pairs else ""
+
+    def tasks(self, at_least: float = 99.9) -> Figure:
+        right = sum(count for _, count in self.pairs.values())
+        return Figure(f"{self.name}: true task", 100 * right / self.total, at_least)
+
+    def callers(self, at_least: float = 99) -> Figure:
+        spare: dict[str, Counter[Stack]] = defaultdict(Counter)
+        for our_task, stacks in self.ours.items():
+            for stack, count in stacks.items():
+                spare[our_task][self.jumps.without_jumpers(stack)] += count
+        true: Counter[tuple[int, int, int]] = Counter()
+        for _, count, task, number, hidden in self.rows:
+            true[hidden, task, number] += count
+
+        missed: Counter[tuple[str, Stack]] = Counter()
+        for (hidden, task, number), count in sorted(true.items()):
+            our_task = self.our_task(task)
+            for stack in self.allowed(number, hidden):
+                found = min(count, spare[our_task][stack])
+                spare[our_task][stack] -= found
                 count -= found
-                if count == 0:
-                    break
-            else:
-                missed[our_task, jumps.without_jumpers(stack[hidden:])] += count
+            if count:
+                missed[our_task, self.allowed(number, hidden)[0]] += count
+        if self.setting.faults:
+            print(f"{self.name}: {self.total} kernel instructions, and {self.switching} in "
+                  f"switches; we found {len(self.ours)} tasks of {len({key[1] for key in true})}")
+            print_faults(missed, spare, self.setting.faults)
+        return Figure(f"{self.name}: true callers", 100 * (1 - missed.total() / self.total),
+                      at_least)
 
-    if faults:
-        print(f"{name}: {total} kernel instructions, and {truth['switching']} in switches; "
-              f"{len(true)} tasks (ours {len(ours)}); deepest stack "
-              f"{max(map(len, truth['stacks']))} "
-              f"(ours {max(len(stack) for stacks in ours.values() for stack in stacks)})")
-        print_faults(missed, spare, faults)
-    right_task = sum(count for _, count in pairs.values())
-    return [Figure(f"{name}: true callers", 100 * (1 - missed.total() / total), at_least=99),
-            Figure(f"{name}: true task", 100 * right_task / total, at_least=99.9)]
+    def timeline(self) -> Figure:
+        """The trace's ticks must be those at which instructions began."""
+        tracks = program_tracks(self.setting.program, self.trace)
+        right = 0
+        for tick, count, task, number, hidden in sorted(self.rows):
+            stack = tracks[self.our_task(task)].stack_at(tick)
+            if stack and self.jumps.without_jumpers(stack) in self.allowed(number, hidden):
+                right += count
+        return Figure(f"{self.name}: true task and callers in the timeline",
+                      100 * right / self.total, at_least=99)

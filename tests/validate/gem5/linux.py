@@ -13,7 +13,7 @@ from memory_system import add_caches, add_memory
 # arm.dts has the same addresses.
 MEMORY_START, DEVICE_TREE, RELEASE_WORD = 0x8000_0000, 0x8400_0000, 0x83ff_fff8
 INITRAMFS = DEVICE_TREE + 0x20_0000
-# These take two thirds of the boot, and the jobs need none of them.
+# These take long, and the jobs need none of them.
 SKIPPED_INITCALLS = (
     "jent_mod_init,init_kprobe_trace,load_system_certificate_list,trace_eval_init,"
     "ftrace_check_for_weak_functions,tracer_init_tracefs,slab_late_init,param_sysfs_builtin_init,"
@@ -22,8 +22,8 @@ KERNEL_OPTIONS = ("earlycon=pl011,0x1c090000 keep_bootcon nokaslr lsm=capability
                   f"cryptomgr.notests initcall_blacklist={SKIPPED_INITCALLS}")
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("kernel")
-parser.add_argument("boot", type=Path, help="the folder of start, arm.dtb, initramfs and booted")
+parser.add_argument("boot", type=Path,
+                    help="the folder of vmlinux, start, arm.dtb, initramfs and booted")
 parser.add_argument("--job", help="what the guest's program is to do")
 parser.add_argument("--cpu", default="AtomicSimple")
 parser.add_argument("--l1d", default="32kB")
@@ -42,7 +42,8 @@ system.gic_cpu_addr = system.realview.gic.cpu_addr
 system.realview.attachOnChipIO(system.membus)
 system.realview.attachIO(system.membus)
 system.workload = objects.ArmFsLinux(
-    object_file=options.kernel, command_line=KERNEL_OPTIONS, load_addr_offset=MEMORY_START,
+    object_file=str(options.boot / "vmlinux"), command_line=KERNEL_OPTIONS,
+    load_addr_offset=MEMORY_START,
     boot_loader=[str(options.boot / "start")], cpu_release_addr=RELEASE_WORD,
     dtb_filename=str(options.boot / "arm.dtb"), dtb_addr=DEVICE_TREE,
     initrd_filename=str(options.boot / "initramfs"), initrd_addr=INITRAMFS)
