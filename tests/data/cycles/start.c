@@ -8,7 +8,8 @@ int atoi(const char *text)
 
 void _start(void)
 {
-    char *arguments[] = {"stalls", "40"};
+    /* gem5 can't load a program that has no initialised data. */
+    static char *arguments[] = {"stalls", "40"};
     main(2, arguments);
     __asm__ volatile("mov x0, 0; mov x8, 93; svc 0");
 }
