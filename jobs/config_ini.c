@@ -1,6 +1,6 @@
 #include "jobs/config_ini.h"
 
-#include "util/input.h"
+#include "jobs/config_json.h"
 #include "util/pool.h"
 
 bool sp_config_read(const char *path, SpParameterFunc each, void *data, GError **error)
@@ -8,6 +8,8 @@ bool sp_config_read(const char *path, SpParameterFunc each, void *data, GError *
     g_autoptr(SpInput) input = sp_input_open(path, error);
     if (!input)
         return false;
+    if (sp_span_starts_with(sp_span_trim(sp_input_peek(input, 1)), "{"))
+        return sp_config_read_json(input, each, data, error);
     g_autoptr(GString) section = g_string_new(NULL);
     SpSpan line;
     while (sp_input_next_line(input, &line)) {
@@ -123,7 +125,8 @@ static void fill_job(size_t index, G_GNUC_UNUSED unsigned worker, void *data)
 
     char **paths = sp_job_scan(job, &set->globs)->paths[SP_FILE_CONFIG];
     g_autoptr(GError) error = NULL;
-    if (paths && !sp_config_read(paths[0], take_if_wanted, &(Lookup){set, job}, &error))
+    if (paths && (!sp_run_files_check_twins(&job->files, paths[0], &error) ||
+                  !sp_config_read(paths[0], take_if_wanted, &(Lookup){set, job}, &error)))
         sp_notes_add(notes, SP_NOTE_WARNING, NULL, 0, "%s", error->message);
 
     for (guint i = 0; i < set->axes->len; i++) {

@@ -7,7 +7,7 @@
 /* The spans last only for the call. */
 typedef void (*SpParameterFunc)(SpSpan section, SpSpan key, SpSpan value, void *data);
 
-/* Calls `each` for every key=value line, in the file's order. */
+/* Calls `each` for every key=value line, in the file's order. It takes config.json too. */
 bool sp_config_read(const char *path, SpParameterFunc each, void *data, GError **error);
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "jobs/each_file.h"
 #include "util/hash.h"
 #include "util/int_map.h"
 #include "util/path.h"
@@ -24,9 +25,10 @@ typedef struct {
     SpNotes *notes;
     GArray *level; /* of Visit: those being listed now */
     GArray *next;
-    GArray *links;      /* kept for last, so that a run is known by its real path */
-    GHashTable *hollow; /* the jobs that is_hollow() */
-    SpIntMap seen;      /* (device, inode) → whether it was first reached through a link */
+    GArray *links;          /* kept for last, so that a run is known by its real path */
+    GHashTable *hollow;     /* the jobs that is_hollow() */
+    GPtrArray *only_extras; /* of SpJob: these are the runs if there are no others */
+    SpIntMap seen;          /* (device, inode) → whether it was first reached through a link */
 } Walk;
 
 static void list_one(size_t index, G_GNUC_UNUSED unsigned worker, void *data)
@@ -90,7 +92,8 @@ static void settle(Walk *walk, Visit *visit)
                      "skipped: a symbolic link leads here, and it was scanned already");
         return;
     }
-    bool has_inputs = sp_run_files_any(&job->files);
+    bool each_file = walk->set->globs.each_file;
+    bool has_inputs = !each_file && sp_run_files_any(&job->files);
     if (has_inputs && (directories || links || dangling) && is_hollow(&job->files))
         g_hash_table_add(walk->hollow, job);
     else
@@ -103,8 +106,12 @@ static void settle(Walk *walk, Visit *visit)
         queue_children(walk->links, visit, dangling, true);
 
     /* A directory that can't be listed may be a run, so it stays a job, and is reported. */
-    if (has_inputs || job->files.failure)
+    if (each_file && !job->files.failure)
+        sp_add_job_for_each_file(walk->set, job);
+    else if (has_inputs || job->files.failure)
         g_ptr_array_add(walk->set->jobs, g_steal_pointer(&job));
+    else if (job->files.paths[SP_FILE_EXTRA])
+        g_ptr_array_add(walk->only_extras, g_steal_pointer(&job));
 }
 
 static void drop_hollow_parents(const Walk *walk, guint first)
@@ -131,7 +138,8 @@ static void walk_tree(SpJobSet *set, const char *top, unsigned threads, SpNotes 
     g_autoptr(GArray) next = g_array_new(false, false, sizeof(Visit));
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(Visit));
     g_autoptr(GHashTable) hollow = g_hash_table_new(NULL, NULL);
-    Walk walk = {set, notes, level, next, links, hollow, {0}};
+    g_autoptr(GPtrArray) only_extras = g_ptr_array_new_with_free_func((GDestroyNotify)sp_job_free);
+    Walk walk = {set, notes, level, next, links, hollow, only_extras, {0}};
     guint first_job = set->jobs->len;
 
     Visit first = {.job = sp_job_new(g_strdup(""), g_strdup(top))};
@@ -148,6 +156,8 @@ static void walk_tree(SpJobSet *set, const char *top, unsigned threads, SpNotes 
     sp_int_map_clear(&walk.seen);
     if (g_hash_table_size(hollow))
         drop_hollow_parents(&walk, first_job);
+    if (set->jobs->len == first_job)
+        g_ptr_array_extend_and_steal(set->jobs, g_steal_pointer(&only_extras));
 }
 
 static char *base_name_of(const char *path)
@@ -165,10 +175,12 @@ static bool add_path(SpJobSet *set, const char *path, unsigned threads, SpNotes 
         return sp_fail_at(error, path, 0, "%s", g_strerror(errno));
 
     if (!S_ISDIR(status.st_mode)) {
-        SpJob *job = sp_job_new(is_stdin ? g_strdup("stdin") : g_path_get_basename(path),
-                                g_path_get_dirname(path));
+        const char *label = is_stdin ? "stdin" : path;
+        SpJob *job =
+            sp_job_new(set->globs.each_file ? sp_file_stem(label) : g_path_get_basename(label),
+                       g_path_get_dirname(path));
         job->is_file = true;
-        sp_run_files_set_single(&job->files, path);
+        sp_run_files_set_single(&job->files, path, &set->globs);
         g_ptr_array_add(set->jobs, job);
         return true;
     }
@@ -209,6 +221,18 @@ static const SpJob *sort_and_find_clash(SpJobSet *set)
     return NULL;
 }
 
+static char *whole_path_of(const SpJob *job, bool each_file)
+{
+    if (!job->is_file && !job->shares_dir)
+        return g_strdup(job->dir);
+    const char *path = job->files.paths[SP_FILE_STATS][0];
+    if (!each_file)
+        return g_strdup(path);
+    g_autofree char *directory = g_path_get_dirname(path);
+    g_autofree char *stem = sp_file_stem(path);
+    return sp_join_path(directory, stem);
+}
+
 bool sp_discover_jobs(SpJobSet *set, char *const *paths, unsigned threads, SpNotes *notes,
                       GError **error)
 {
@@ -222,8 +246,10 @@ bool sp_discover_jobs(SpJobSet *set, char *const *paths, unsigned threads, SpNot
     for (guint i = 0; i < set->jobs->len; i++) {
         SpJob *job = sp_job_set_job(set, i);
         g_free(job->name);
-        job->name = g_strdup(job->is_file ? job->files.paths[SP_FILE_PROFILE][0] : job->dir);
+        job->name = whole_path_of(job, set->globs.each_file);
     }
     const SpJob *twice = sort_and_find_clash(set);
-    return !twice || sp_fail_at(error, twice->name, 0, "this run is given twice");
+    return !twice ||
+           sp_fail_at(error, twice->name, 0, "this run is given twice%s",
+                      twice->shares_dir ? ", or --stats-files matches two of its files" : "");
 }

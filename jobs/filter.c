@@ -118,7 +118,7 @@ bool sp_filter_where(SpJobSet *set, const char *text, SpNotes *notes, GError **e
     condition.is_attribute = !sp_job_set_find_axis(set, condition.name, &condition.axis, NULL);
     if (condition.is_attribute && !any_job_has(set, condition.name))
         return sp_job_set_find_axis(set, condition.name, &condition.axis, error);
-    sp_job_set_filter(set, meets_condition, &condition);
+    sp_job_set_narrow(set, meets_condition, &condition);
 
     g_ptr_array_add(seen, NULL);
     g_autofree char *values = g_strjoinv(", ", (char **)seen->pdata);

@@ -19,6 +19,7 @@ void sp_job_free(SpJob *job)
         g_free(job->values[i].text);
     if (job->attributes)
         g_hash_table_unref(job->attributes);
+    g_clear_pointer(&job->joined, g_array_unref);
     sp_run_files_clear(&job->files);
     g_free(job->values);
     g_free(job->name);
@@ -36,10 +37,58 @@ void sp_job_set_value(SpJob *job, guint axis, SpAxisValue value)
     job->values[axis] = value;
 }
 
+static const SpJoinedCell *joined_cell(const SpJob *job, const char *name)
+{
+    for (guint i = 0; job->joined && i < job->joined->len; i++) {
+        const SpJoinedCell *cell = &g_array_index(job->joined, SpJoinedCell, i);
+        if (g_str_equal(cell->name, name))
+            return cell;
+    }
+    return NULL;
+}
+
 const char *sp_job_attribute(const SpJob *job, const char *name)
 {
     const SpYamlNode *node = job->attributes ? g_hash_table_lookup(job->attributes, name) : NULL;
+    const SpJoinedCell *cell = node ? NULL : joined_cell(job, name);
+    if (cell)
+        return cell->text;
     return node ? node->text : NULL;
+}
+
+/* The first job that has the attribute, among those that are set aside too; or NULL. */
+static const SpJob *first_with(const SpJobSet *set, const char *name)
+{
+    const GPtrArray *lists[] = {set->jobs, set->set_aside};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
+        for (guint i = 0; i < lists[list]->len; i++) {
+            if (sp_job_attribute(lists[list]->pdata[i], name))
+                return lists[list]->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_joined_stat(const SpJob *job, const char *name)
+{
+    const SpJoinedCell *cell = job ? joined_cell(job, name) : NULL;
+    return cell && cell->is_stat;
+}
+
+bool sp_job_set_has_attribute(const SpJobSet *set, const char *name)
+{
+    const SpJob *job = first_with(set, name);
+    return job && !is_joined_stat(job, name);
+}
+
+bool sp_job_set_adds_stat(const SpJobSet *set, const char *name)
+{
+    const GArray *extractions = set->extras.extractions;
+    for (guint i = 0; extractions && i < extractions->len; i++) {
+        if (g_str_equal(g_array_index(extractions, SpExtraction, i).name, name))
+            return true;
+    }
+    return is_joined_stat(first_with(set, name), name);
 }
 
 const char *sp_job_field(const SpJobSet *set, const SpJob *job, const char *field)
@@ -97,6 +146,8 @@ SpJobSet *sp_job_set_new(void)
     set->axes = g_array_new(false, false, sizeof(SpAxis));
     g_array_set_clear_func(set->axes, clear_axis);
     set->jobs = g_ptr_array_new_with_free_func(free_job);
+    set->set_aside = g_ptr_array_new_with_free_func(free_job);
+    set->joined_texts = g_string_chunk_new(4096);
     set->left_out = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return set;
 }
@@ -106,7 +157,10 @@ void sp_job_set_free(SpJobSet *set)
     if (!set)
         return;
     g_ptr_array_unref(set->jobs);
+    g_ptr_array_unref(set->set_aside);
     g_hash_table_unref(set->left_out);
+    g_string_chunk_free(set->joined_texts);
+    sp_extras_clear(&set->extras);
     g_array_unref(set->axes);
     sp_yaml_free(set->job_file);
     g_free(set->omission);
@@ -149,7 +203,8 @@ uint64_t sp_job_set_repeat_axes(const SpJobSet *set)
     return axes;
 }
 
-guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data)
+static guint move_jobs(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data,
+                       GPtrArray *removed)
 {
     guint before = set->jobs->len;
     guint kept = 0;
@@ -158,12 +213,23 @@ guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), voi
         if (keep(job, data)) {
             set->jobs->pdata[kept++] = job;
         } else {
-            g_hash_table_add(set->left_out, g_steal_pointer(&job->name));
-            sp_job_free(job);
+            g_hash_table_add(set->left_out, g_strdup(job->name));
+            g_ptr_array_add(removed, job);
         }
     }
     g_ptr_array_set_size(set->jobs, (gint)kept);
     return before - kept;
+}
+
+guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data)
+{
+    g_autoptr(GPtrArray) removed = g_ptr_array_new_with_free_func(free_job);
+    return move_jobs(set, keep, data, removed);
+}
+
+guint sp_job_set_narrow(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data)
+{
+    return move_jobs(set, keep, data, set->set_aside);
 }
 
 void sp_job_set_note_omission(SpJobSet *set, char *message, SpNotes *notes)

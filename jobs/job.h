@@ -1,8 +1,10 @@
 /* The jobs of a sweep, and the axes that tell them apart. */
 #pragma once
 
+#include "jobs/extras.h"
 #include "jobs/run_files.h"
 #include "util/notes.h"
+#include "util/value.h"
 #include "util/yaml.h"
 
 #define SP_MAX_JOBS 1000000
@@ -22,14 +24,25 @@ typedef struct {
     size_t name_end;
 } SpAxisValue;
 
+/* What a table of --join has for one job in one column. The job set owns the strings. */
+typedef struct {
+    const char *name;
+    const char *text;
+    SpValue value;
+    bool is_stat; /* the column holds numbers; otherwise `value` is absent */
+    const char *path;
+} SpJoinedCell;
+
 typedef struct {
     char *name;
     char *dir;
-    bool is_file; /* the user named one file, and `dir` is its directory */
+    bool is_file;    /* the user named one file, and `dir` is its directory */
+    bool shares_dir; /* under --each-file */
     SpAxisValue *values;
     guint n_values;
     const char *system;     /* NULL for all */
     GHashTable *attributes; /* name → SpYamlNode, from the job file; may be NULL */
+    GArray *joined;         /* of SpJoinedCell; may be NULL */
     SpRunFiles files;       /* see sp_job_scan() */
 } SpJob;
 
@@ -43,7 +56,11 @@ typedef struct {
      * that. It has been printed as a warning, and a gate must refuse to judge such a set. */
     char *omission;
 
+    GPtrArray *set_aside; /* of SpJob: those that --where removed, which at() may still read */
+
     SpFileGlobs globs;
+    SpExtras extras;
+    GStringChunk *joined_texts;
     SpYaml *job_file; /* may be NULL */
 } SpJobSet;
 
@@ -59,7 +76,7 @@ static inline const char *sp_job_value(const SpJob *job, guint axis)
     return job->values[axis].text;
 }
 
-/* The text of an attribute from the job file, or NULL. */
+/* The text of an attribute from the job file or a joined table, or NULL. */
 const char *sp_job_attribute(const SpJob *job, const char *name);
 
 /* The name without the axes whose bits are set in `axes`; "all" if nothing is left.
@@ -92,11 +109,20 @@ bool sp_job_set_find_axis(const SpJobSet *set, const char *name, guint *index, G
  * NULL if it has no such thing. */
 const char *sp_job_field(const SpJobSet *set, const SpJob *job, const char *field);
 
+/* Whether some job has an attribute of this name that is not a joined stat. */
+bool sp_job_set_has_attribute(const SpJobSet *set, const char *name);
+
+/* Whether --extract or --join gives a stat of this name. */
+bool sp_job_set_adds_stat(const SpJobSet *set, const char *name);
+
 /* A bit for each axis of repeats. */
 uint64_t sp_job_set_repeat_axes(const SpJobSet *set);
 
 /* Removes the jobs for which `keep` is false, and returns how many that was. */
 guint sp_job_set_filter(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data);
+
+/* The same, but the jobs go to `set_aside`. */
+guint sp_job_set_narrow(SpJobSet *set, bool (*keep)(SpJob *job, void *data), void *data);
 
 /* Warns of an omission, and records it if it is the first. Takes `message`. */
 void sp_job_set_note_omission(SpJobSet *set, char *message, SpNotes *notes);

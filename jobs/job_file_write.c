@@ -86,6 +86,8 @@ static void append_globs(GString *text, const SpFileGlobs *globs)
         append_setting(text, "  profile: ", globs->profile);
     if (globs->stats)
         append_setting(text, "  stats: ", globs->stats);
+    if (globs->each_file)
+        g_string_append(text, "each_file: true\n");
 }
 
 static bool any_job_has(const SpJobSet *set, SpFileKind kind)

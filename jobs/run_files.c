@@ -27,6 +27,7 @@ typedef struct {
     const SpFileGlobs *globs;
     SpListing *listing;
     GPtrArray *found[SP_FILE_KINDS];
+    GPtrArray *stand_ins[SP_FILE_KINDS]; /* for a run that lacks the usual file of that kind */
     bool has_others;
 } Scan;
 
@@ -55,10 +56,18 @@ static bool matches(const char *glob, const char *name)
     return g_str_equal(glob, name) || fnmatch(glob, name, 0) == 0 || fnmatch(glob, plain, 0) == 0;
 }
 
-bool sp_glob_matches_file(const char *glob, const char *name)
+bool sp_glob_matches_path(const char *glob, const char *path)
 {
-    const char *slash = strrchr(glob, '/');
-    return matches(slash ? slash + 1 : glob, name);
+    const char *start = path + strlen(path);
+    for (const char *part = glob; part && start > path; part = strchr(part + 1, '/')) {
+        start -= part != glob;
+        while (start > path && start[-1] != '/')
+            start--;
+    }
+    SpSpan plain = sp_without_compression(sp_span_of(start));
+    g_autofree char *unpacked = g_strndup(plain.data, plain.length);
+    return g_str_equal(glob, start) || fnmatch(glob, start, FNM_PATHNAME) == 0 ||
+           fnmatch(glob, unpacked, FNM_PATHNAME) == 0;
 }
 
 static SpFileKind kind_of(const char *name, const SpFileGlobs *globs)
@@ -81,6 +90,28 @@ static SpFileKind kind_of(const char *name, const SpFileGlobs *globs)
     return sp_span_starts_with(plain, FTRACE_PREFIX) ? SP_FILE_FTRACE : SP_FILE_KINDS;
 }
 
+/* Statistics that are packed in a way that can't be read are found too, so as to be named. */
+static SpFileKind kind_of_stand_in(const char *name, const SpFileGlobs *globs)
+{
+    static const char *const packed[] = {"stats.txt.xz", "stats.txt.bz2", "stats.txt.lz4",
+                                         "stats.h5", NULL};
+    SpSpan plain = sp_without_compression(sp_span_of(name));
+    if (sp_span_is(plain, "config.json"))
+        return SP_FILE_CONFIG;
+    if (!globs->stats && (sp_span_is(plain, "stats.json") || g_strv_contains(packed, name)))
+        return SP_FILE_STATS;
+    return SP_FILE_KINDS;
+}
+
+static bool is_extra(const char *name, const SpFileGlobs *globs)
+{
+    for (char **glob = globs->extras; glob && *glob; glob++) {
+        if (matches(*glob, name))
+            return true;
+    }
+    return false;
+}
+
 static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entry)
 {
     const char *name = entry->d_name;
@@ -101,8 +132,13 @@ static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entr
         return;
     }
     SpFileKind kind = kind_of(name, scan->globs);
+    SpFileKind stands_for = kind == SP_FILE_KINDS ? kind_of_stand_in(name, scan->globs) : kind;
+    if (is_extra(name, scan->globs))
+        add_to(&scan->found[SP_FILE_EXTRA], sp_join_path(scan->directory, name));
     if (kind != SP_FILE_KINDS)
         add_to(&scan->found[kind], sp_join_path(scan->directory, name));
+    else if (stands_for != SP_FILE_KINDS)
+        add_to(&scan->stand_ins[stands_for], sp_join_path(scan->directory, name));
     else if (dangles && !loops && listing)
         add_to(&listing->dangling, g_strdup(name));
     else
@@ -164,12 +200,16 @@ static void match_reduced_below(Scan *scan, const char *profile_glob)
     match_below(scan, glob, SP_FILE_REDUCED);
 }
 
+/* It is opened here, and not as an input, since it may turn out to be none. */
 static bool head_holds(const char *path, const char *text)
 {
-    g_autoptr(SpInput) input =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? sp_input_open(path, NULL) : NULL;
-    if (!input)
+    int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
         return false;
+    char stored[HEAD_SIZE];
+    ssize_t size = read(fd, stored, sizeof stored);
+    close(fd);
+    g_autoptr(SpInput) input = sp_input_from_memory(path, (SpSpan){stored, (size_t)MAX(size, 0)});
     sp_input_set_block_size(input, HEAD_SIZE);
     return sp_span_find(sp_input_peek(input, HEAD_SIZE), text);
 }
@@ -186,6 +226,39 @@ static void keep_reduced_files(Scan *scan)
     }
     if (*found && (*found)->len == 0)
         g_clear_pointer(found, g_ptr_array_unref);
+}
+
+/* Many programs write a config.json or a stats.json, so gem5's are known by their content. */
+static bool is_from_gem5(const char *path, SpFileKind kind)
+{
+    if (kind == SP_FILE_CONFIG)
+        return head_holds(path, "\"cxx_class\"");
+    g_autofree char *name = sp_plain_file_name(path);
+    return !g_str_equal(name, "stats.json") || head_holds(path, "\"time_conversion\"") ||
+           head_holds(path, "\"datatype\"");
+}
+
+/* With --stats-file=json://…, a script may still leave an empty stats.txt. */
+static void use_stand_ins(Scan *scan, SpFileKind kind)
+{
+    g_autoptr(GPtrArray) stand_ins = scan->stand_ins[kind];
+    if (!stand_ins)
+        return;
+    GPtrArray **found = &scan->found[kind];
+    bool is_lacking = !*found || (kind == SP_FILE_STATS && sp_is_empty_file((*found)->pdata[0]));
+    sp_natural_sort(stand_ins);
+    for (guint i = stand_ins->len; i > 0; i--) {
+        const char *path = stand_ins->pdata[i - 1];
+        bool is_sure = !is_lacking && kind == SP_FILE_CONFIG; /* gem5 writes the two together */
+        if (is_sure || is_from_gem5(path, kind))
+            sp_guard_file(path);
+        else
+            g_ptr_array_remove_index(stand_ins, i - 1);
+    }
+    if (is_lacking && stand_ins->len) {
+        g_clear_pointer(found, g_ptr_array_unref);
+        *found = g_steal_pointer(&stand_ins);
+    }
 }
 
 /* Takes `found`. */
@@ -211,6 +284,10 @@ void sp_run_files_scan(SpRunFiles *files, const char *directory, const SpFileGlo
     files->failure = list_directory(&scan);
     match_below(&scan, globs->profile, SP_FILE_PROFILE);
     match_below(&scan, globs->stats, SP_FILE_STATS);
+    for (char **glob = globs->extras; glob && *glob; glob++)
+        match_below(&scan, *glob, SP_FILE_EXTRA);
+    use_stand_ins(&scan, SP_FILE_STATS);
+    use_stand_ins(&scan, SP_FILE_CONFIG);
     match_reduced_below(&scan, globs->profile);
     keep_reduced_files(&scan);
     files->has_others = scan.has_others;
@@ -223,7 +300,7 @@ bool sp_run_files_check_twins(const SpRunFiles *files, const char *path, GError 
     return !files->has_twins || sp_check_twins(path, error);
 }
 
-void sp_run_files_set_single(SpRunFiles *files, const char *path)
+void sp_run_files_set_single(SpRunFiles *files, const char *path, const SpFileGlobs *globs)
 {
     sp_guard_file(path);
     char *one[] = {(char *)path, NULL};
@@ -231,10 +308,23 @@ void sp_run_files_set_single(SpRunFiles *files, const char *path)
     files->paths[SP_FILE_PROFILE] = g_strdupv(one);
     files->paths[SP_FILE_STATS] = g_strdupv(one);
 
+    if (g_str_equal(path, "-"))
+        return;
+
     g_autofree char *directory = g_path_get_dirname(path);
-    g_autofree char *config = sp_join_path(directory, "config.ini");
-    if (!g_str_equal(path, "-") && g_file_test(config, G_FILE_TEST_EXISTS))
+    g_autofree char *ini = sp_join_path(directory, "config.ini");
+    g_autofree char *json = sp_join_path(directory, "config.json");
+    char *config = g_file_test(ini, G_FILE_TEST_EXISTS) ? ini : json;
+    if (config == ini || is_from_gem5(json, SP_FILE_CONFIG)) {
+        sp_guard_file(config);
         files->paths[SP_FILE_CONFIG] = g_strdupv((char *[]){config, NULL});
+    }
+    if (globs->extras) {
+        SpRunFiles beside = {0};
+        sp_run_files_scan(&beside, directory, globs, NULL);
+        files->paths[SP_FILE_EXTRA] = g_steal_pointer(&beside.paths[SP_FILE_EXTRA]);
+        sp_run_files_clear(&beside);
+    }
 }
 
 char **sp_run_files_profiles(const SpRunFiles *files)

@@ -9,6 +9,8 @@
 typedef struct {
     const char *profile;
     const char *stats;
+    char **extras;  /* those of --also and --extract, ending with NULL; or NULL */
+    bool each_file; /* each file of statistics is a job */
 } SpFileGlobs;
 
 typedef enum {
@@ -18,6 +20,7 @@ typedef enum {
     SP_FILE_REDUCED, /* profile.*.dat beside what a glob matches, which may stand for that */
     SP_FILE_STATS,
     SP_FILE_CONFIG,
+    SP_FILE_EXTRA, /* a file may be this and of another kind too */
     SP_FILE_KINDS,
 } SpFileKind;
 
@@ -45,18 +48,18 @@ void sp_run_files_scan(SpRunFiles *files, const char *directory, const SpFileGlo
                        SpListing *listing);
 
 /* For a file that the user named, which is the run's profile and its statistics alike. */
-void sp_run_files_set_single(SpRunFiles *files, const char *path);
+void sp_run_files_set_single(SpRunFiles *files, const char *path, const SpFileGlobs *globs);
 
 /* Fails if `path`, one of `files`, has a compressed or plain twin with other contents. */
 bool sp_run_files_check_twins(const SpRunFiles *files, const char *path, GError **error);
 
-/* Whether a file's name, with or without its .gz or .zst, matches the last part of `glob`. */
-bool sp_glob_matches_file(const char *glob, const char *name);
+/* Whether the end of `path` matches `glob`, with or without its .gz or .zst. */
+bool sp_glob_matches_path(const char *glob, const char *path);
 
 /* The first kind of profile that the run has; NULL if it has none. */
 char **sp_run_files_profiles(const SpRunFiles *files);
 
-/* Whether there is any input at all. */
+/* Whether there is any input, other than extras. */
 bool sp_run_files_any(const SpRunFiles *files);
 
 void sp_run_files_clear(SpRunFiles *files);

@@ -4,6 +4,7 @@
 #include "jobs/discover.h"
 #include "jobs/filter.h"
 #include "jobs/job_file.h"
+#include "jobs/join.h"
 #include "jobs/pattern.h"
 #include "util/pool.h"
 
@@ -16,23 +17,59 @@ unsigned sp_query_threads(const SpJobQuery *query)
     return (unsigned)MIN(query->threads.value, SP_MAX_THREADS);
 }
 
+static bool load_job_file(SpJobSet *set, const SpJobQuery *query, char *const *paths,
+                          GError **error)
+{
+    bool has_path = paths && paths[0];
+    if (!query->job_file && has_path)
+        return true;
+    if (!query->job_file && !g_file_test(DEFAULT_JOB_FILE, G_FILE_TEST_EXISTS))
+        return sp_fail(error, "no runs given, and no ./" DEFAULT_JOB_FILE "; name a directory of "
+                              "runs or use --jobfile. See 'stats-profile --help'");
+    if (has_path && paths[1])
+        return sp_fail(error, "with a job file, give at most one path, which replaces its 'root'");
+    return sp_job_file_load(set, query->job_file ? query->job_file : DEFAULT_JOB_FILE, error);
+}
+
+static bool choose_files(SpJobSet *set, const SpJobQuery *query, char *const *paths, GError **error)
+{
+    const SpYamlNode *job_file = set->job_file ? sp_yaml_root(set->job_file) : NULL;
+    if (!sp_extras_init(&set->extras, query->also, query->extract, job_file, error))
+        return false;
+    set->globs.extras = set->extras.globs ? (char **)set->extras.globs->pdata : NULL;
+    bool names_files = paths && paths[0] && !g_file_test(paths[0], G_FILE_TEST_IS_DIR);
+    return !set->globs.each_file || set->globs.stats || names_files ||
+           sp_fail(error, "--each-file needs --stats-files to say which files, as in '*.log'");
+}
+
 static bool find_jobs(SpJobSet *set, const SpJobQuery *query, char *const *paths, SpNotes *notes,
                       GError **error)
 {
     unsigned threads = sp_query_threads(query);
-    const char *first_path = paths ? paths[0] : NULL;
-    if (!query->job_file && first_path) {
-        g_autofree char *absolute = g_canonicalize_filename(first_path, NULL);
-        set->name = g_path_get_basename(absolute);
-        return sp_discover_jobs(set, paths, threads, notes, error);
+    if (!load_job_file(set, query, paths, error) || !choose_files(set, query, paths, error))
+        return false;
+    if (set->job_file)
+        return sp_job_file_add_jobs(set, paths ? paths[0] : NULL, threads, notes, error);
+    g_autofree char *absolute = g_canonicalize_filename(paths[0], NULL);
+    set->name = g_path_get_basename(absolute);
+    return sp_discover_jobs(set, paths, threads, notes, error);
+}
+
+static bool join_tables(SpJobSet *set, const SpJobQuery *query, SpNotes *notes, GError **error)
+{
+    for (char **path = query->join; path && *path; path++) {
+        if (!sp_join_table(set, *path, notes, error))
+            return false;
     }
-    if (!query->job_file && !g_file_test(DEFAULT_JOB_FILE, G_FILE_TEST_EXISTS))
-        return sp_fail(error, "no runs given, and no ./" DEFAULT_JOB_FILE "; name a directory of "
-                              "runs or use --jobfile. See 'stats-profile --help'");
-    if (first_path && paths[1])
-        return sp_fail(error, "with a job file, give at most one path, which replaces its 'root'");
-    const char *job_file = query->job_file ? query->job_file : DEFAULT_JOB_FILE;
-    return sp_job_file_load(set, job_file, first_path, threads, notes, error);
+    if (query->join || !set->job_file)
+        return true;
+    g_autoptr(GPtrArray) nodes = sp_yaml_get_scalars(sp_yaml_root(set->job_file), "join", error);
+    for (guint i = 0; nodes && i < nodes->len; i++) {
+        g_autofree char *path = sp_job_file_path(nodes->pdata[i]);
+        if (!sp_join_table(set, path, notes, error))
+            return false;
+    }
+    return nodes;
 }
 
 static bool apply_pattern(SpJobSet *set, const SpJobQuery *query, SpNotes *notes, GError **error)
@@ -139,7 +176,7 @@ static void warn_of_shared_directories(const SpJobSet *set, SpNotes *notes)
     g_autoptr(GHashTable) by_directory = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < set->jobs->len; i++) {
         SpJob *job = sp_job_set_job(set, i);
-        if (job->is_file)
+        if (job->is_file || job->shares_dir)
             continue;
         const SpJob *other = g_hash_table_lookup(by_directory, job->dir);
         if (other && g_strcmp0(other->system, job->system) == 0) {
@@ -159,13 +196,13 @@ SpJobSet *sp_select_jobs(const SpJobQuery *query, char *const *paths, SpNotes *n
     set->globs = query->globs;
     if (!find_jobs(set, query, paths, notes, error) || !filter_by_name(set, query, error) ||
         !apply_pattern(set, query, notes, error) || !add_config_axes(set, query, notes, error) ||
-        !mark_repeats(set, query, error))
+        !mark_repeats(set, query, error) || !join_tables(set, query, notes, error))
         return NULL;
+    choose_systems(set, query);
     for (size_t i = 0; query->where && query->where[i]; i++) {
         if (!sp_filter_where(set, query->where[i], notes, error))
             return NULL;
     }
-    choose_systems(set, query);
     warn_of_shared_directories(set, notes);
     return g_steal_pointer(&set);
 }

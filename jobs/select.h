@@ -15,6 +15,9 @@ typedef struct {
     char **where; /* AXIS=V[,V] */
     char **include;
     char **exclude;
+    char **also;
+    char **extract; /* NAME=GLOB:REGEX */
+    char **join;
     SpFileGlobs globs;
     const char *system; /* or "all" */
     SpOptionalCount threads;

@@ -25,6 +25,22 @@ formulas:
     unit: Ratio
   gpu_seconds: {formula: "@gpu_ticks / @frequency", unit: Second}
 
+  # From McPAT, or from a stat named area or power. Under --weights, `per` makes a mean over time.
+  area: {formula: "@area", unit: mm^2, kind: constant, needs: "McPAT's report: name it with --also"}
+  power:
+    formula: "default(@power, @dynamic_power + @leakage_power)"
+    unit: Watt
+    per: seconds
+    needs: "McPAT's report: name it with --also"
+  energy:
+    formula: "default(@energy, power * seconds)"
+    unit: Joule
+    needs: "gem5's statistics, and McPAT's report: name it with --also"
+  edp:
+    formula: "energy * seconds"
+    unit: Joule*Second
+    needs: "gem5's statistics, and McPAT's report: name it with --also"
+
   # The CPI stack of cpi.yaml. As shares of cpi, the parts add up to gem5's rounded figure too.
   cpi_base: {formula: "cpi * @cpi_base / cycles", unit: Cycle/Count}
   cpi_branch: {formula: "cpi * @cpi_branch / cycles", unit: Cycle/Count}
@@ -58,8 +74,22 @@ basic_roles:
       - numInsts                        # Minor in v21 and v22, and simple CPUs until 2011
     cycles: [numCycles]
     vm_exits: [numVMExits]              # only a KVM CPU has them
+  core:                                 # ChampSim's
+    insts: [instructions]
+    cycles: [cycles]
 
 roles:
+  global:
+    area: [area, mcpat.Processor.Area]
+    power: [power]
+    dynamic_power: [mcpat.Processor.Runtime_Dynamic]
+    leakage_power: [mcpat.Processor.Total_Leakage]
+    energy: [energy]
+
+  core:
+    branch_misses: [branch_mispredicts, branch_mispredicts_estimate]
+    branches: [branches_estimate]
+
   owned:
     sleep: [quiesceCycles]              # O3 and Minor leave these out of their cycles
     idle: [exec_context.thread_0.numIdleCycles, numIdleCycles]  # the simple CPUs don't
@@ -98,8 +128,8 @@ roles:
 
   # A classic cache has these for each requestor too, after "::".
   cache:
-    misses: [demandMisses, m_demand_misses]
-    accesses: [demandAccesses, m_demand_accesses]
+    misses: [demandMisses, m_demand_misses, demand.miss]
+    accesses: [demandAccesses, m_demand_accesses, demand.access]
 
 # What an owner is, by its name in lower case.
 owners:

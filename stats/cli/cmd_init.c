@@ -31,6 +31,8 @@ static const SpFlag flags[] = {
      "A run's profiles, if they don't have gem5's names"},
     {"stats-files", 0, SP_FLAG_TEXT, AT(runs.query.globs.stats), "GLOB",
      "A run's statistics, if they don't have gem5's names"},
+    {"each-file", 0, SP_FLAG_SWITCH, AT(runs.query.globs.each_file), NULL,
+     "Each file that --stats-files matches is a job"},
     {"threads", 0, SP_FLAG_COUNT, AT(runs.query.threads), "N",
      "Threads to use (default: all cores)"},
     {0},

@@ -13,7 +13,7 @@ typedef struct {
 static bool chooses_runs(const SpJobQuery *query)
 {
     return query->job_file || query->pattern || query->config || query->repeat || query->where ||
-           query->include || query->exclude || query->globs.profile;
+           query->include || query->exclude || query->globs.profile || query->join;
 }
 
 static bool check_usage(const Options *options, GError **error)

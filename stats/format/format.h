@@ -26,6 +26,7 @@ typedef struct {
     const char *format; /* NULL to recognise it by content */
     bool keep_mangled;
     bool skip_samples;    /* a .dat file's PC samples are checked, but need not be kept */
+    bool needs_samples;   /* they are what is shown, so nothing may drop them */
     bool skip_lines;      /* the costs of source lines and instructions need not be kept */
     unsigned threads;     /* that this one file may use */
     SpProgress *progress; /* may be NULL */

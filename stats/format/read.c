@@ -91,6 +91,9 @@ static bool finish_profile(SpProfile **profile, const SpFormat *format,
     if (!sp_profile_finish(*profile, error))
         return false;
     if (options->roi && !format->takes_trace_options) {
+        if (options->needs_samples && (*profile)->has_samples)
+            return sp_fail(error, "PC samples have no call stacks, so --roi can't narrow them; "
+                                  "leave out -p to use the call tree");
         if (!sp_profile_keep_under(profile, options->roi, sp_demangle, error))
             return false;
     }

@@ -22,6 +22,35 @@ guint sp_terms_add(GArray *terms, SpTerm term)
     return terms->len - 1;
 }
 
+guint sp_terms_add_at(GArray *terms, guint root, const char *conditions)
+{
+    g_autofree bool *used = g_new0(bool, root + 1);
+    used[root] = true;
+    for (guint i = root + 1; i-- > 0;) {
+        const SpTerm *term = sp_term_at(terms, i);
+        if (used[i] && sp_term_is_operation(term))
+            used[term->left] = used[term->right] = true;
+        if (used[i] && term->per)
+            used[term->per] = true;
+    }
+    g_autofree guint *copies = g_new0(guint, root + 1);
+    for (guint i = 0; i <= root; i++) {
+        SpTerm term = *sp_term_at(terms, i);
+        if (!used[i])
+            continue;
+        if (sp_term_is_operation(&term)) {
+            term.text = g_strdup(term.text);
+            term.left = copies[term.left];
+            term.right = copies[term.right];
+            term.per = term.per ? copies[term.per] : 0;
+        } else if (term.kind != SP_TERM_NUMBER) {
+            term = (SpTerm){SP_TERM_AT, g_strdup(conditions), .left = i, .nature = term.nature};
+        }
+        copies[i] = sp_terms_add(terms, term);
+    }
+    return copies[root];
+}
+
 static SpValue multiply(SpValue a, SpValue b)
 {
     uint64_t magnitude;
@@ -192,6 +221,19 @@ static bool only_some_have(guint term, const SpValue *const *members, size_t cou
     return n_absent > 0 && n_absent < count;
 }
 
+/* A power, say, counts for as long as it lasted. Absent if that isn't known. */
+static SpValue weigh_rate(guint rate, guint per, const SpValue *const *members,
+                          const double *weights, size_t count)
+{
+    double total = sp_value_to_double(sp_weighted_sum(per, members, weights, count));
+    if (!(total > 0))
+        return SP_ABSENT;
+    g_autofree double *shares = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = weights[i] * sp_value_to_double(members[i][per]) / total;
+    return sp_weighted_sum(rate, members, shares, count);
+}
+
 void sp_formulas_weigh(const GArray *terms, const SpValue *const *members, const double *weights,
                        size_t count, SpValue *values)
 {
@@ -201,6 +243,9 @@ void sp_formulas_weigh(const GArray *terms, const SpValue *const *members, const
             values[i] = term->number;
         } else if (!sp_term_is_operation(term)) {
             values[i] = sp_weighted_sum(i, members, weights, count);
+        } else if (term->per) {
+            SpValue over_time = weigh_rate(i, term->per, members, weights, count);
+            values[i] = sp_term_apply(SP_TERM_DEFAULT, over_time, values[term->left]);
         } else if (term->kind == SP_TERM_DEFAULT && only_some_have(term->left, members, count)) {
             /* A counter's default stands in member by member. A whole formula's can't. */
             bool is_operand = !sp_term_is_operation(sp_term_at(terms, term->left));

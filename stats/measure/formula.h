@@ -7,14 +7,16 @@
 #include "util/value.h"
 
 #define SP_FORMULA_MAX_DEPTH 100
+#define SP_FORMULA_MAX_TERMS 100000
 
 typedef enum {
     SP_TERM_NUMBER,
 
     /* Operands, which whoever evaluates fills in. */
     SP_TERM_STAT,
-    SP_TERM_AXIS,
+    SP_TERM_AXIS,     /* or an attribute */
     SP_TERM_QUANTITY, /* of the ready formulas */
+    SP_TERM_AT,       /* the operand `left` in another job, which `text` describes: see peers.h */
     SP_TERM_COLUMNS,  /* a glob with a column for each match; it has no value itself */
     SP_TERM_GLOB_SUM,
     SP_TERM_GLOB_MIN,
@@ -50,10 +52,11 @@ typedef struct {
 
 typedef struct {
     SpTermKind kind;
-    char *text; /* of an operand */
+    char *text; /* of an operand; for a ready formula, what it needs of the user, or NULL */
     SpValue number;
     guint left; /* for a quantity, which one */
     guint right;
+    guint per; /* of a ready formula that is a rate: the term that it is averaged over; else 0 */
     bool optional;   /* it is inside the first argument of default() */
     SpNature nature; /* of a ready formula; of an operand, as far as its name tells */
 } SpTerm;
@@ -76,6 +79,10 @@ static inline SpTerm *sp_term_at(const GArray *terms, guint index)
 {
     return &g_array_index(terms, SpTerm, index);
 }
+
+/* Adds the terms for the value of `root` in the job that `conditions` describes, and returns the
+ * last. Only the operands are fetched from there, so that weights apply to each of them. */
+guint sp_terms_add_at(GArray *terms, guint root, const char *conditions);
 
 /* The term that a name in a formula stands for, which it may add. */
 typedef guint (*SpNameFunc)(const char *name, void *data);

@@ -246,6 +246,51 @@ static bool parse_one_value(Parser *parser, const Function *function, const char
     return peek(parser) != ',' || fail(parser, start, "this function takes one value");
 }
 
+/* Appends AXIS=VALUE and a line end. A value with a comma or a bracket in it goes in quotes. */
+static bool parse_condition(Parser *parser, GString *conditions)
+{
+    peek(parser);
+    const char *start = parser->at;
+    SpSpan axis = sp_span_trim((SpSpan){start, strcspn(start, "=,)\n")});
+    parser->at += axis.length;
+    if (axis.length == 0 || !accept(parser, '='))
+        return fail(parser, start, "expected AXIS=VALUE, as in at(ipc, config=base)");
+
+    char quote = peek(parser);
+    bool is_quoted = quote == '"' || quote == '\'';
+    const char ends[] = {quote, '\n', '\0'};
+    SpSpan value = {parser->at + is_quoted,
+                    strcspn(parser->at + is_quoted, is_quoted ? ends : ",)\n")};
+    parser->at = sp_span_end(value);
+    if (is_quoted ? !accept(parser, quote) : value.length == 0)
+        return fail(parser, start,
+                    is_quoted ? "this quote is never closed" : "this axis needs a value");
+    value = is_quoted ? value : sp_span_trim(value);
+    g_string_append_printf(conditions, "%.*s=%.*s\n", (int)axis.length, axis.data,
+                           (int)value.length, value.data);
+    return true;
+}
+
+static bool parse_at(Parser *parser, G_GNUC_UNUSED const Function *function, const char *start,
+                     guint *result)
+{
+    if (!parse_sum(parser, result))
+        return false;
+    g_autoptr(GString) conditions = g_string_new(NULL);
+    while (accept(parser, ',')) {
+        if (!parse_condition(parser, conditions))
+            return false;
+    }
+    if (conditions->len == 0)
+        return fail(parser, start, "at takes a value and a job, as in at(ipc, config=base)");
+    if (parser->terms->len > SP_FORMULA_MAX_TERMS)
+        return fail(
+            parser, start,
+            "the formulas have more terms than the limit of " G_STRINGIFY(SP_FORMULA_MAX_TERMS));
+    *result = sp_terms_add_at(parser->terms, *result, g_strchomp(conditions->str));
+    return true;
+}
+
 static const Function functions[] = {
     {"sum", parse_fold, SP_TERM_ADD, SP_TERM_GLOB_SUM},
     {"min", parse_fold, SP_TERM_MIN, SP_TERM_GLOB_MIN},
@@ -255,6 +300,7 @@ static const Function functions[] = {
     {"hmean", parse_mean, SP_TERM_ADD, SP_TERM_GLOB_HMEAN},
     {"percentile", parse_percentile, .of_glob = SP_TERM_PERCENTILE},
     {"default", parse_default, .operation = SP_TERM_DEFAULT},
+    {.name = "at", .parse = parse_at},
     {"sqrt", parse_one_value, .operation = SP_TERM_SQRT},
     {"log", parse_one_value, .operation = SP_TERM_LOG},
     {"abs", parse_one_value, .operation = SP_TERM_ABS},

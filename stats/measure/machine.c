@@ -34,8 +34,9 @@ SpMachine *sp_machine_new(const SpDump *dump, const SpMachineScope *scope)
     for (guint i = 0; i < dump->stats->len; i++) {
         const SpStat *stat = sp_dump_stat(dump, i);
         const SpRole *role = &((const SpStatTag *)stat->info->tag)->role;
+        bool is_extra = i + scope->n_extras >= dump->stats->len;
         if (!role->id || sp_value_is_absent(stat->value) ||
-            (role->owner && !sp_system_owns(scope->system, stat->info->name)))
+            (role->owner && (is_extra || !sp_system_owns(scope->system, stat->info->name))))
             continue;
         SpRoleStat entry = {role, stat->info->name, stat->value};
         SpPart *part = part_of(machine, role->owner);

@@ -20,6 +20,7 @@ typedef struct {
     const GArray *cpu_numbers; /* of uint64_t: the only cores that count */
     SpLazyConfig *config;
     SpNotes *notes; /* hears why an answer is absent */
+    guint n_extras; /* the dump's last stats are from other files, and so of no CPU or cache */
 } SpMachineScope;
 
 typedef struct {

@@ -89,6 +89,11 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
             add_glob_cells(row, evaluation, i);
             continue;
         }
+        const SpTerm *term = sp_term_at(query->terms, item->term);
+        if (term->kind == SP_TERM_READY && term->text &&
+            sp_value_is_absent(operands.values[item->term]))
+            sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
+                         "%s is empty where a run lacks %s", item->name, term->text);
         SpNature nature = operands.natures[item->term];
         row->cells[row->n_cells++] = (SpStatCell){
             .name = item->name,
@@ -105,7 +110,7 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
     }
     if (evaluation->explain)
         add_sources(row, query, &operands);
-    if (evaluation->weighted)
+    if (evaluation->weighted || evaluation->keeps_operands)
         row->operands = g_steal_pointer(&operands.values);
     return true;
 }

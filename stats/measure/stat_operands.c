@@ -156,19 +156,21 @@ static bool settle(SpOperands *operands, const SpEvaluation *evaluation, guint i
 
 static SpValue axis_value(const SpEvaluation *evaluation, const char *name)
 {
-    guint axis;
-    if (!evaluation->job || !sp_job_set_find_axis(evaluation->jobs, name, &axis, NULL))
+    const char *field =
+        evaluation->job ? sp_job_field(evaluation->jobs, evaluation->job, name) : NULL;
+    if (!field)
         return SP_ABSENT;
-    SpSpan text = sp_span_of(sp_job_value(evaluation->job, axis));
+    SpSpan text = sp_span_of(field);
     int64_t integer;
     double real;
     if (sp_parse_i64(text, &integer))
         return sp_value_integer(integer);
     if (sp_parse_size(text, &real) || sp_parse_double(text, &real))
         return sp_value_real(real);
-    sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
-                 "the axis %s is '%s', which is no number, so formulas over it are empty there",
-                 name, text.data);
+    sp_notes_add(
+        evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
+        "the axis or attribute %s is '%s', which is no number, so formulas over it are empty there",
+        name, text.data);
     return SP_ABSENT;
 }
 
@@ -181,6 +183,15 @@ static SpValue quantity_value(SpOperands *operands, const SpEvaluation *evaluati
         return SP_ABSENT;
     operands->machine->sources = operands->sources ? operands->sources[index] : NULL;
     return sp_machine_quantity(operands->machine, quantity);
+}
+
+static void fetch_from_peer(SpOperands *operands, const SpEvaluation *evaluation, guint index)
+{
+    operands->natures[index] = operands->natures[sp_term_at(evaluation->query->terms, index)->left];
+    if (evaluation->peers && evaluation->job)
+        operands->values[index] =
+            sp_peers_value(evaluation->peers, evaluation->job, evaluation->dump_row, index,
+                           evaluation->scope.notes);
 }
 
 static void warn_if_never_reset(const SpEvaluation *evaluation, const SpOperands *operands)
@@ -226,6 +237,8 @@ bool sp_operands_find(SpOperands *operands, const SpEvaluation *evaluation, GErr
         const SpTerm *term = sp_term_at(query->terms, i);
         if (term->kind == SP_TERM_AXIS)
             operands->values[i] = axis_value(evaluation, term->text);
+        else if (term->kind == SP_TERM_AT)
+            fetch_from_peer(operands, evaluation, i);
         else if (term->kind == SP_TERM_QUANTITY)
             operands->values[i] = quantity_value(operands, evaluation, i);
         else if (found->pdata[i] && !settle(operands, evaluation, i, found->pdata[i], error))

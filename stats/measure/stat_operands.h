@@ -3,6 +3,7 @@
 
 #include "stats/measure/histogram.h"
 #include "stats/measure/machine.h"
+#include "stats/measure/peers.h"
 #include "stats/measure/stat_query.h"
 
 /* A dump that was read with a query's tags, and how to take it. */
@@ -11,12 +12,15 @@ typedef struct {
     const SpDump *dump;
     bool delta; /* the dump is a difference or a sum, from dump_arithmetic.h */
     bool weighted;
+    bool keeps_operands;
     bool explain;
     bool want_cpus;
 
     const SpJobSet *jobs; /* these three may be NULL */
     const SpJob *job;
     const char *path;
+    const SpPeers *peers; /* without them, at() is absent */
+    size_t dump_row;      /* the dump's number, where a run has a row for each; else 0 */
     SpMachineScope scope; /* which must have notes */
 } SpEvaluation;
 

@@ -68,6 +68,7 @@ void sp_stat_query_free(SpStatQuery *query)
     sp_role_finder_free(query->roles);
     g_ptr_array_unref(query->tags);
     g_array_unref(query->matched);
+    g_free(query->clash);
     g_free(query);
 }
 
@@ -107,6 +108,10 @@ static guint add_ready_formula(SpStatQuery *query, const SpYamlNode *ready)
                      &term.left, &error);
     g_assert_no_error(error);
     term.right = term.left;
+    const SpYamlNode *per = sp_yaml_get(ready, "per");
+    const SpYamlNode *needs = sp_yaml_get(ready, "needs");
+    term.per = per ? resolve_ready(per->text, query) : 0;
+    term.text = needs ? g_strdup(needs->text) : NULL;
     term.nature.unit = sp_yaml_get(ready, "unit")->text;
     term.nature.kind =
         sp_yaml_get(ready, "kind") ? SP_KIND_CONSTANT : sp_unit_kind(term.nature.unit);
@@ -134,16 +139,42 @@ static guint add_operand(SpStatQuery *query, SpTermKind kind, const char *name)
     return sp_terms_add(query->terms, term);
 }
 
+static bool is_field(const SpStatQuery *query, const char *name)
+{
+    guint axis;
+    return query->jobs && (sp_job_set_find_axis(query->jobs, name, &axis, NULL) ||
+                           sp_job_set_has_attribute(query->jobs, name));
+}
+
+/* Those that need something of the user, such as area, may be supplied under their own names. */
+static bool means_ready_formula(SpStatQuery *query, const char *name)
+{
+    const SpYamlNode *ready = ready_formula(query, name);
+    if (ready && sp_yaml_get(ready, "needs"))
+        return !is_field(query, name);
+    if (ready && query->jobs && !query->clash && sp_job_set_adds_stat(query->jobs, name))
+        query->clash = g_strdup(name);
+    return ready;
+}
+
+static bool refuse_clash(SpStatQuery *query, GError **error)
+{
+    g_autofree char *name = g_steal_pointer(&query->clash);
+    return !name || sp_fail(error,
+                            "'%s' is a ready formula, and --join or --extract gives it too; "
+                            "rename that one",
+                            name);
+}
+
 static guint resolve(const char *name, void *data)
 {
     SpStatQuery *query = data;
     guint number;
     if (look_up(query->item_numbers, name, &number) && sp_stat_query_item(query, number)->formula)
         return sp_stat_query_item(query, number)->term;
-    if (ready_formula(query, name))
+    if (means_ready_formula(query, name))
         return resolve_ready(name, query);
-    bool is_axis = query->jobs && sp_job_set_find_axis(query->jobs, name, &number, NULL);
-    return add_operand(query, is_axis ? SP_TERM_AXIS : SP_TERM_STAT, name);
+    return add_operand(query, is_field(query, name) ? SP_TERM_AXIS : SP_TERM_STAT, name);
 }
 
 static bool check_label(const SpStatQuery *query, const SpStatItem *item, GError **error)
@@ -182,9 +213,13 @@ static bool parse_item(SpStatQuery *query, SpStatItem *item, GError **error)
         item->formula = text;
         return sp_formula_parse(query->terms, text, 0, resolve, query, &item->term, error);
     }
-    if (ready) {
+    guint axis;
+    if (means_ready_formula(query, item->name)) {
         item->formula = sp_yaml_get(ready, "formula")->text;
         item->term = resolve_ready(item->name, query);
+    } else if (is_field(query, item->name) &&
+               !sp_job_set_find_axis(query->jobs, item->name, &axis, NULL)) {
+        item->term = add_operand(query, SP_TERM_AXIS, item->name);
     } else {
         SpTermKind kind = sp_is_stat_glob(item->name) ? SP_TERM_COLUMNS : SP_TERM_STAT;
         item->term = add_operand(query, kind, item->name);
@@ -204,7 +239,7 @@ bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *o
         .first_term = query->terms->len,
         .origin = origin,
     };
-    bool parsed = parse_item(query, &fresh, error);
+    bool parsed = parse_item(query, &fresh, error) && refuse_clash(query, error);
     sp_stat_query_index(query, fresh.first_term);
     if (!parsed) {
         clear_item(&fresh);

@@ -60,6 +60,7 @@ typedef struct SpStatQuery {
     SpCpiModels *models; /* NULL unless the CPI stack is used */
 
     const SpJobSet *jobs;
+    char *clash; /* a ready formula that the item being added names, and the jobs supply too */
     GHashTable *item_numbers; /* by text and by name */
     GHashTable *ready_terms;
     GHashTable *by_name;       /* → a GArray of the terms for that stat */

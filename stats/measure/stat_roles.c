@@ -34,6 +34,7 @@ static const char *const built_in_roles[SP_BUILT_IN_ROLES] = {
 typedef enum {
     SECTION_GLOBAL,
     SECTION_OWNED,
+    SECTION_CORE, /* owned by something that is named just cpu0, cpu1 and so on */
     SECTION_CACHE,
     SECTION_WIDTHS,
     SECTIONS,
@@ -152,7 +153,7 @@ static void add_ending(SpRoleFinder *finder, Ending ending, const char *text)
 
 void sp_role_finder_learn(SpRoleFinder *finder, const SpYamlNode *roles)
 {
-    static const char *const sections[SECTIONS] = {"global", "owned", "cache", "widths"};
+    static const char *const sections[SECTIONS] = {"global", "owned", "core", "cache", "widths"};
     if (g_ptr_array_find(finder->learnt, roles, NULL))
         return;
     g_ptr_array_add(finder->learnt, (void *)roles);
@@ -225,10 +226,12 @@ const SpOwner *sp_owner_named(SpRoleFinder *finder, SpSpan text)
     if (owner)
         return owner;
     g_autofree char *lower = g_ascii_strdown(name, -1);
+    const char *dot = strrchr(lower, '.');
+    bool is_place_in_list = dot && g_ascii_isdigit(dot[1]); /* as in DRAMsim3's JSON */
     owner = g_new(SpOwner, 1);
     *owner = (SpOwner){
         .name = g_steal_pointer(&name),
-        .is_ignored = is_listed(finder, "owners", "ignored", lower),
+        .is_ignored = is_listed(finder, "owners", "ignored", lower) || is_place_in_list,
         .named_like_cpu = is_listed(finder, "owners", "cpus", lower),
         .switched = is_listed(finder, "owners", "switched_cpus", lower),
         .level = level_of(finder, lower),
@@ -248,9 +251,19 @@ SpSpan sp_owner_system(const SpOwner *owner)
     return sp_span_between(owner->name, dot && !is_a_cpus ? dot : owner->name);
 }
 
+/* As ChampSim names them. */
+static bool is_bare_cpu(SpSpan name)
+{
+    uint64_t number;
+    return sp_span_starts_with(name, "cpu") &&
+           sp_parse_u64(sp_span_skip(name, strlen("cpu")), &number);
+}
+
 /* A requestor is named like its CPU, without the system and with a port: cpu1.mmu.dtb.walker. */
 static const SpOwner *find_requestor(SpRoleFinder *finder, const SpOwner *cache, const char *share)
 {
+    if (is_bare_cpu(sp_span_of(share)) && !strchr(cache->name, '.'))
+        return sp_owner_named(finder, sp_span_of(share));
     SpSpan system = sp_owner_system(cache);
     g_autoptr(GString) name = g_string_new_len(system.data, (gssize)system.length);
     g_auto(GStrv) parts = g_strsplit(share + (*share == '.'), ".", -1);
@@ -267,6 +280,8 @@ static bool has_ending(const char *name, const Ending *ending)
     SpSpan stem = sp_stat_stem(name);
     SpSpan tail = last_parts(stem, ending->n_parts);
     if ((tail.length == stem.length) != (ending->section == SECTION_GLOBAL))
+        return false;
+    if (ending->section == SECTION_CORE && !is_bare_cpu(sp_span_between(name, tail.data - 1)))
         return false;
     g_autofree char *simple = simplify(tail);
     const char *element = sp_stat_element(name);

@@ -163,6 +163,7 @@ static void read_one(Collector *collector, const char *path)
     const SpProfileRequest *request = collector->request;
     SpReadOptions options = request->read;
     options.skip_samples = !request->filter.flat && !request->want_profile;
+    options.needs_samples = request->filter.flat;
     options.skip_lines = !request->want_lines;
     options.threads = collector->worker->threads;
     options.progress = collector->worker->progress;

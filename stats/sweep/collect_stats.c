@@ -3,6 +3,7 @@
 #include "stats/measure/dump_arithmetic.h"
 #include "stats/sweep/dump_history.h"
 #include "stats/sweep/dump_region.h"
+#include "stats/sweep/extra_stats.h"
 
 typedef struct {
     SpRun *run;
@@ -10,6 +11,8 @@ typedef struct {
     const SpJobSet *jobs;
     const char *path;
     SpLazyConfig config;
+    const SpExtraStats *extras; /* these two may be NULL */
+    const SpPeers *peers;
 
     SpDumpPicker picker;
     SpDumpHistory *history;
@@ -39,7 +42,12 @@ static void evaluate(Collector *collector, SpDump *dump, SpStatRow *row)
     if (run->extra_stats)
         sp_dump_add_saved(dump, request->catalog, (const SpSavedStat *)run->extra_stats->data,
                           run->extra_stats->len);
+    if (collector->extras && !run->refusal)
+        sp_extra_stats_append(collector->extras, dump, collector->path, &run->refusal);
     SpEvaluation evaluation = evaluation_of(collector, dump);
+    evaluation.scope.n_extras = dump->stats->len - n_own;
+    evaluation.peers = collector->peers;
+    evaluation.dump_row = sp_stats_request_has_dump_rows(request) ? row->dump : 0;
     if (!run->refusal)
         sp_stat_evaluate(&evaluation, row, &run->refusal);
     g_array_set_size(dump->stats, n_own);
@@ -156,14 +164,11 @@ static SpRunStatus judge(Collector *collector, bool stream_is_cut)
 static SpRunStatus read_file(Collector *collector, SpWorker *worker)
 {
     SpRun *run = collector->run;
-    if (!worker->stats_reader) {
-        SpStatsReadOptions options = {.threads = worker->threads, .progress = worker->progress};
-        worker->stats_reader = sp_stats_reader_new(collector->request->catalog, &options);
-    }
     g_auto(SpNotes) cut = {0};
     g_autoptr(GError) error = NULL;
     if (!sp_run_files_check_twins(&run->job->files, collector->path, &error) ||
-        !sp_stats_read(worker->stats_reader, collector->path, take_dump, collector, &cut, &error)) {
+        !sp_stat_files_read(worker->stat_files, collector->path, take_dump, collector, &cut,
+                            &error)) {
         sp_notes_add_error(&run->notes, error);
         g_array_set_size(run->stat_rows, 0);
         return sp_run_status_of(error, collector->path);
@@ -175,43 +180,69 @@ static SpRunStatus read_file(Collector *collector, SpWorker *worker)
     if (is_cut)
         return SP_RUN_TRUNCATED;
     sp_notes_add(&run->notes, SP_NOTE_DAMAGE, collector->path, 0,
-                 "empty: it has no 'Begin Simulation Statistics' line, as after a crash");
+                 "empty: it has no 'Begin Simulation Statistics' line, as after a crash, and is in "
+                 "no other format that is known");
     return SP_RUN_EMPTY;
+}
+
+/* For a run that no simulator made, such as one of McPAT alone. */
+static SpRunStatus take_only_extras(Collector *collector)
+{
+    SpDump *dump = sp_dump_new(0);
+    dump->complete = true;
+    take_dump(dump, collector);
+    return judge(collector, false);
+}
+
+static bool has_one_file(SpRun *run, const SpExtraStats *extras, const SpFileGlobs *globs)
+{
+    char **paths = run->job->files.paths[SP_FILE_STATS];
+    bool was_simulated = globs->stats || run->job->files.paths[SP_FILE_CONFIG];
+    if (!paths && (was_simulated || !sp_extra_stats_has_files(extras)))
+        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
+                     "no statistics: nothing matches %s",
+                     globs->stats ? globs->stats : "stats.txt or m5stats.txt");
+    else if (paths && paths[1])
+        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
+                     "both %s and %s could be its statistics; choose one with --stats-files, or "
+                     "make each a job with --each-file",
+                     paths[0], paths[1]);
+    else
+        return true;
+    return false;
 }
 
 void sp_collect_stats(SpRun *run, const SpStatsRequest *request, const SpJobSet *jobs,
                       SpWorker *worker)
 {
-    char **paths = run->job->files.paths[SP_FILE_STATS];
     run->stats_status = SP_RUN_MISSING;
     if (run->job->files.failure ||
         (request->optional && !sp_job_has_stats(run->job, worker->globs)))
         return;
-    if (!paths) {
-        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
-                     "no statistics: nothing matches %s",
-                     worker->globs->stats ? worker->globs->stats : "stats.txt or m5stats.txt");
-        return;
+    if (!worker->stat_files) {
+        SpStatsReadOptions options = {.threads = worker->threads, .progress = worker->progress};
+        worker->stat_files = sp_stat_files_new(request->catalog, &options);
     }
-    if (paths[1]) {
-        sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
-                     "both %s and %s could be its statistics; choose one with --stats-files, or "
-                     "name the files to make each a job",
-                     paths[0], paths[1]);
+    g_autoptr(SpExtraStats) extras =
+        sp_extra_stats_read(run->job, jobs, worker->stat_files, &run->notes);
+    if (!has_one_file(run, extras, worker->globs))
         return;
-    }
+
+    char **paths = run->job->files.paths[SP_FILE_STATS];
     char **configs = run->job->files.paths[SP_FILE_CONFIG];
     g_autoptr(SpDumpHistory) history = sp_dump_history_new();
     Collector collector = {
         .run = run,
         .request = request,
         .jobs = jobs,
-        .path = paths[0],
+        .path = paths ? paths[0] : run->job->dir,
         .config.path = configs ? configs[0] : NULL,
+        .extras = extras,
+        .peers = worker->peers,
         .picker = {.choice = &request->dump, .pick = pick_dump, .data = &collector},
         .history = history,
     };
-    run->stats_status = read_file(&collector, worker);
+    run->stats_status = paths ? read_file(&collector, worker) : take_only_extras(&collector);
     sp_dump_picker_clear(&collector.picker);
     sp_dump_region_clear(&collector.region);
     sp_config_free(collector.config.loaded);

@@ -46,14 +46,15 @@ static GPtrArray *array_of(char **paths)
 static bool was_reduced_from(const char *path, const char *glob, const GPtrArray *matches)
 {
     g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
+    g_autofree char *plain_glob = sp_plain_file_name(glob);
+    g_autofree char *last_part = g_path_get_basename(glob);
     bool matches_a_pipe = matches->len && sp_is_pipe(matches->pdata[0]);
     for (guint i = 0; file->origin && i < file->origin->traces->len; i++) {
         const char *name = sp_stamp_at(file->origin->traces, i)->name;
         bool is_pipe = g_str_equal(name, SP_PIPE_NAME);
-        g_autofree char *plain_glob = sp_plain_file_name(glob);
         if (!(is_pipe && matches_a_pipe) &&
-            !sp_glob_matches_file(plain_glob, is_pipe ? "trace.out" : name) &&
-            !sp_glob_matches_file(glob, name))
+            !sp_glob_matches_path(plain_glob, is_pipe ? "trace.out" : name) &&
+            !sp_glob_matches_path(last_part, name))
             return false;
     }
     return true;

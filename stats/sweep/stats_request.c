@@ -1,6 +1,6 @@
 #include "stats/sweep/stats_request.h"
 
-#include "stats/format/stats_txt/reader.h"
+#include "stats/format/stat_formats.h"
 
 SpStatsRequest *sp_stats_request_new(const SpJobSet *jobs, const char *dump, GError **error)
 {
@@ -114,6 +114,7 @@ SpEvaluation sp_stats_request_evaluation(const SpStatsRequest *request, const Sp
     return (SpEvaluation){
         .query = request->query,
         .weighted = request->weighted,
+        .keeps_operands = request->keeps_operands,
         .explain = request->explain,
         .want_cpus = request->want_cpus,
         .jobs = jobs,
@@ -131,6 +132,7 @@ bool sp_stats_request_evaluate_saved(const SpStatsRequest *request, const SpSave
     SpEvaluation evaluation =
         sp_stats_request_evaluation(request, run->jobs, run->job, &config, notes);
     evaluation.dump = dump;
+    evaluation.peers = run->peers;
     *row = (SpStatRow){0};
     return sp_stat_evaluate(&evaluation, row, error);
 }
@@ -140,8 +142,8 @@ SpStatRow sp_stats_request_evaluate(const SpStatsRequest *request, const SpJobSe
                                     SpNotes *notes)
 {
     SpStatRow row;
-    sp_stats_request_evaluate_saved(request, &(SpSavedRun){jobs, job, stats, count, NULL}, &row,
-                                    notes, NULL);
+    sp_stats_request_evaluate_saved(request, &(SpSavedRun){jobs, job, stats, count, NULL, NULL},
+                                    &row, notes, NULL);
     return row;
 }
 
@@ -149,7 +151,7 @@ bool sp_job_has_stats(SpJob *job, const SpFileGlobs *globs)
 {
     char **paths = sp_job_scan(job, globs)->paths[SP_FILE_STATS];
     if (!paths || !job->is_file)
-        return paths != NULL;
+        return paths || job->files.paths[SP_FILE_EXTRA];
     bool is_pipe = g_str_equal(paths[0], "-") || !g_file_test(paths[0], G_FILE_TEST_IS_REGULAR);
-    return is_pipe || sp_file_holds_stats(paths[0]);
+    return is_pipe || sp_file_is_statistics(paths[0]);
 }

@@ -21,8 +21,9 @@ typedef struct {
     bool optional; /* a run with no statistics is `missing`, but no damage, and nothing is said */
     bool lenient;  /* a name that no run has doesn't fail the sweep: see sp_stats_request_check() */
     bool delta;
-    bool sum_dumps; /* the chosen dumps are one region, and so one row */
-    bool weighted;  /* the rows keep their operands, for sp_formulas_weigh() */
+    bool sum_dumps;      /* the chosen dumps are one region, and so one row */
+    bool weighted;       /* the rows keep their operands, for sp_formulas_weigh() */
+    bool keeps_operands; /* they do so without being weighted */
     bool explain;
     bool want_cpus; /* the rows say which CPUs ran */
 
@@ -92,6 +93,7 @@ typedef struct {
     const SpSavedStat *stats;
     size_t count;
     const SpConfig *config; /* may be NULL */
+    const SpPeers *peers;   /* for at(); may be NULL */
 } SpSavedRun;
 
 /* Fills in the row that such a run would have; the caller clears it either way. It fails if the

@@ -106,7 +106,25 @@ static bool judge(const Loop *loop, GError **error)
     return true;
 }
 
-static bool run_loop(const SpSweep *sweep, GPtrArray *kept, GError **error)
+typedef struct {
+    SpPeers *peers;
+    bool has_dump_rows;
+} PeerReading;
+
+/* What there is to say of the run is said when it is read for itself. */
+static bool deliver_peer(SpRun *run, void *data, G_GNUC_UNUSED GError **error)
+{
+    const PeerReading *reading = data;
+    for (guint i = 0; i < run->stat_rows->len; i++) {
+        SpStatRow *row = &g_array_index(run->stat_rows, SpStatRow, i);
+        sp_peers_add(reading->peers, run->job, reading->has_dump_rows ? row->dump : 0,
+                     g_steal_pointer(&row->operands));
+    }
+    sp_notes_clear(&run->notes);
+    return true;
+}
+
+static bool run_loop(const SpSweep *sweep, const SpPeers *peers, GPtrArray *kept, GError **error)
 {
     /* Many runs share the threads, and one huge run gets them all. */
     size_t n_jobs = sweep->jobs->jobs->len;
@@ -119,6 +137,7 @@ static bool run_loop(const SpSweep *sweep, GPtrArray *kept, GError **error)
             .globs = &sweep->jobs->globs,
             .threads = MAX(sweep->threads / n_workers, 1),
             .progress = progress,
+            .peers = peers,
             .categorizer.rules = sweep->profiles ? sweep->profiles->rules : NULL,
         };
     }
@@ -134,18 +153,43 @@ static bool run_loop(const SpSweep *sweep, GPtrArray *kept, GError **error)
         sp_run_unref(runs[i]);
     for (unsigned i = 0; i < n_workers; i++) {
         sp_categorizer_clear(&workers[i].categorizer);
-        sp_stats_reader_free(workers[i].stats_reader);
+        sp_stat_files_free(workers[i].stat_files);
     }
     sp_metric_clear(&loop.first_metric);
     sp_progress_pause(progress);
-    if (finished)
+    if (finished && sweep->deliver != deliver_peer)
         sp_dump_tally_report(&loop.dumps);
     return finished && judge(&loop, error);
 }
 
+/* The runs that at() names are read first, so that every row is whole when it is delivered. */
+static bool run_with_peers(const SpSweep *sweep, GPtrArray *kept, GError **error)
+{
+    if (!sweep->stats || !sp_terms_use_peers(sweep->stats->query->terms))
+        return run_loop(sweep, NULL, kept, error);
+    g_autoptr(SpPeers) peers = sp_peers_new(sweep->stats->query->terms, sweep->jobs, error);
+    if (!peers)
+        return false;
+
+    SpJobSet wanted = *sweep->jobs;
+    wanted.jobs = sp_peers_wanted(peers);
+    SpStatsRequest request = *sweep->stats;
+    request.keeps_operands = request.lenient = true;
+    request.take_row = NULL;
+    SpSweep first = {
+        .jobs = &wanted,
+        .threads = sweep->threads,
+        .damage = SP_DAMAGE_IS_DATA,
+        .stats = &request,
+        .deliver = deliver_peer,
+        .data = &(PeerReading){peers, sp_stats_request_has_dump_rows(&request)},
+    };
+    return run_loop(&first, NULL, NULL, error) && run_loop(sweep, peers, kept, error);
+}
+
 bool sp_sweep_run(const SpSweep *sweep, GError **error)
 {
-    return run_loop(sweep, NULL, error);
+    return run_with_peers(sweep, NULL, error);
 }
 
 static void unref_run(void *run)
@@ -156,5 +200,5 @@ static void unref_run(void *run)
 GPtrArray *sp_sweep_collect(const SpSweep *sweep, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(unref_run);
-    return run_loop(sweep, runs, error) ? g_steal_pointer(&runs) : NULL;
+    return run_with_peers(sweep, runs, error) ? g_steal_pointer(&runs) : NULL;
 }

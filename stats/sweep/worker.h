@@ -2,7 +2,8 @@
 #pragma once
 
 #include "jobs/run_files.h"
-#include "stats/format/stats_txt/reader.h"
+#include "stats/format/stat_formats.h"
+#include "stats/measure/peers.h"
 #include "stats/profile/categories.h"
 #include "util/progress.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const SpFileGlobs *globs;
     unsigned threads; /* that one run may use */
     SpProgress *progress;
+    const SpPeers *peers; /* for at(); may be NULL */
     SpCategorizer categorizer;
-    SpStatsReader *stats_reader; /* NULL until it is needed */
+    SpStatFiles *stat_files; /* NULL until it is needed */
 } SpWorker;

@@ -180,3 +180,10 @@ class OwnNames(ReduceTest):
         rows = self.rows("run", "--profile-files", "*.folded")
         self.assertEqual(set(by(rows, "symbol")), {"f"})
         self.assertIn("nothing matches", self.refusal("run", "--profile-files", "absent"))
+
+
+class Narrowing(ReduceTest):
+    def test_pc_samples_are_never_swapped_for_the_trees_costs(self):
+        self.write(DAT, dat_text({"main;f": 5}, {"f": 9}))
+        self.assertIn("--roi can't narrow them", self.refusal("run", "-p", "--roi", "f"))
+        self.assertEqual(self.costs("run", "--roi", "f"), {"f": 5})

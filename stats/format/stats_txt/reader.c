@@ -9,7 +9,6 @@
 
 #define BLOCK_SIZE (64 * 1024) /* stays in the cache between the kernel's copy and our search */
 #define DEFAULT_PART_SIZE (8 * 1024 * 1024)
-#define HEAD_SIZE 4096
 
 struct SpStatsReader {
     SpStatCatalog *catalog;
@@ -217,19 +216,4 @@ bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each,
     if (failure)
         return sp_fail_at(error, path, sp_stats_parser_line_count(parser), "%s", failure);
     return sp_input_finish(input, notes, error);
-}
-
-bool sp_file_holds_stats(const char *path)
-{
-    g_autoptr(SpInput) input = sp_input_open(path, NULL);
-    if (!input)
-        return false;
-    sp_input_set_block_size(input, HEAD_SIZE);
-    SpSpan head = sp_input_peek(input, HEAD_SIZE);
-    SpSpan label;
-    while (head.length) {
-        if (sp_stats_is_begin(sp_span_take_line(&head), &label))
-            return true;
-    }
-    return false;
 }

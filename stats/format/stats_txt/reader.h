@@ -26,7 +26,4 @@ bool sp_stats_read(SpStatsReader *reader, const char *path, SpDumpFunc each, voi
 bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each, void *data,
                          SpNotes *notes, GError **error);
 
-/* Whether a dump begins in the first few kilobytes of the file. */
-bool sp_file_holds_stats(const char *path);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpStatsReader, sp_stats_reader_free)

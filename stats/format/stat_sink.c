@@ -1,0 +1,129 @@
+#include "stats/format/stat_sink.h"
+
+#include "stats/format/limits.h"
+
+typedef struct {
+    const SpStatInfo *info; /* with the comment that it last had */
+    uint64_t file;          /* that last gave it a value */
+} Entry;
+
+struct SpStatSink {
+    SpStatCatalog *catalog;
+    SpStrings names; /* those met so far, to spare the catalog's lock */
+    GArray *entries; /* of Entry, by the id in `names` */
+
+    SpDump *dump;
+    uint64_t file;
+    GString *name;
+    GError *failure;
+};
+
+SpStatSink *sp_sink_new(SpStatCatalog *catalog)
+{
+    SpStatSink *sink = g_new0(SpStatSink, 1);
+    sink->catalog = catalog;
+    sink->entries = g_array_new(false, false, sizeof(Entry));
+    sink->name = g_string_new(NULL);
+    return sink;
+}
+
+void sp_sink_free(SpStatSink *sink)
+{
+    if (!sink)
+        return;
+    sp_strings_clear(&sink->names);
+    g_array_unref(sink->entries);
+    g_string_free(sink->name, true);
+    g_clear_error(&sink->failure);
+    g_free(sink);
+}
+
+void sp_sink_start(SpStatSink *sink, SpDump *dump, const char *prefix)
+{
+    sink->dump = dump;
+    sink->file++;
+    g_clear_error(&sink->failure);
+    g_string_truncate(sink->name, 0);
+    sp_sink_enter(sink, "", sp_span_of(prefix));
+}
+
+size_t sp_sink_enter(SpStatSink *sink, const char *joint, SpSpan part)
+{
+    GString *name = sink->name;
+    size_t mark = name->len;
+    if (mark + part.length > SP_MAX_STAT_NAME) {
+        if (!sink->failure)
+            sp_fail(&sink->failure, "a stat's name is longer than the limit of %d bytes",
+                    SP_MAX_STAT_NAME);
+        return mark;
+    }
+    for (; mark && *joint; joint++)
+        g_string_append_c(name, *joint);
+    for (size_t i = 0; i < part.length; i++)
+        g_string_append_c(name, (unsigned char)part.data[i] <= ' ' ? '_' : part.data[i]);
+    return mark;
+}
+
+void sp_sink_leave(SpStatSink *sink, size_t mark)
+{
+    g_string_truncate(sink->name, mark);
+}
+
+const char *sp_sink_name(const SpStatSink *sink)
+{
+    return sink->name->str;
+}
+
+/* NULL unless the name is wanted. */
+static Entry *find_wanted(SpStatSink *sink)
+{
+    if (sink->failure || sink->name->len == 0)
+        return NULL;
+    SpSpan name = {sink->name->str, sink->name->len};
+    uint32_t id = sp_strings_add(&sink->names, name);
+    if (id == sink->entries->len) {
+        Entry fresh = {sp_stat_catalog_add(sink->catalog, name), 0};
+        g_array_append_val(sink->entries, fresh);
+        sp_names_within_limit(&sink->names, &sink->failure);
+    }
+    Entry *entry = &g_array_index(sink->entries, Entry, id);
+    return entry->info->tag && !sink->failure ? entry : NULL;
+}
+
+bool sp_sink_wants(SpStatSink *sink)
+{
+    return find_wanted(sink);
+}
+
+void sp_sink_put(SpStatSink *sink, SpValue value, const char *unit, const char *description)
+{
+    Entry *entry = find_wanted(sink);
+    if (!entry || sp_value_is_absent(value))
+        return;
+    if (entry->file == sink->file) {
+        sp_fail(&sink->failure, "%s is given twice", entry->info->name);
+        return;
+    }
+    entry->file = sink->file;
+    if (!g_str_equal(entry->info->unit, unit) ||
+        !g_str_equal(entry->info->description, description))
+        entry->info = sp_stat_catalog_describe(sink->catalog, entry->info, sp_span_of(description),
+                                               sp_span_of(unit));
+    SpStat stat = {.info = entry->info, .value = value};
+    g_array_append_val(sink->dump->stats, stat);
+}
+
+void sp_sink_put_as(SpStatSink *sink, const char *joint, const char *part, SpValue value,
+                    const char *unit)
+{
+    if (sp_value_is_absent(value))
+        return;
+    size_t mark = sp_sink_enter(sink, joint, sp_span_of(part));
+    sp_sink_put(sink, value, unit, "");
+    sp_sink_leave(sink, mark);
+}
+
+bool sp_sink_check(const SpStatSink *sink, GError **error)
+{
+    return !sink->failure || sp_fail(error, "%s", sink->failure->message);
+}
