@@ -56,17 +56,37 @@ const char *sp_job_attribute(const SpJob *job, const char *name)
     return node ? node->text : NULL;
 }
 
-/* The first job that has the attribute, among those that are set aside too; or NULL. */
+/* The jobs that were set aside follow the others. NULL past the end. */
+static SpJob *any_job(const SpJobSet *set, guint index)
+{
+    if (index < set->jobs->len)
+        return sp_job_set_job(set, index);
+    index -= set->jobs->len;
+    return index < set->set_aside->len ? set->set_aside->pdata[index] : NULL;
+}
+
+/* The first job that has the attribute, or NULL. */
 static const SpJob *first_with(const SpJobSet *set, const char *name)
 {
-    const GPtrArray *lists[] = {set->jobs, set->set_aside};
-    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++) {
-        for (guint i = 0; i < lists[list]->len; i++) {
-            if (sp_job_attribute(lists[list]->pdata[i], name))
-                return lists[list]->pdata[i];
-        }
+    const SpJob *job;
+    for (guint i = 0; (job = any_job(set, i)) && !sp_job_attribute(job, name); i++)
+        continue;
+    return job;
+}
+
+void sp_job_set_borrow_attributes(SpJobSet *set, const SpJobSet *lender)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    SpJob *job;
+    for (guint i = 0; (job = any_job(lender, i)); i++)
+        g_hash_table_insert(by_name, job->name, job);
+    for (guint i = 0; (job = any_job(set, i)); i++) {
+        const SpJob *namesake = g_hash_table_lookup(by_name, job->name);
+        if (namesake && namesake->attributes && !job->attributes)
+            job->attributes = g_hash_table_ref(namesake->attributes);
+        if (namesake && namesake->joined && !job->joined)
+            job->joined = g_array_ref(namesake->joined);
     }
-    return NULL;
 }
 
 static bool is_joined_stat(const SpJob *job, const char *name)

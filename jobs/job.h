@@ -112,6 +112,10 @@ const char *sp_job_field(const SpJobSet *set, const SpJob *job, const char *fiel
 /* Whether some job has an attribute of this name that is not a joined stat. */
 bool sp_job_set_has_attribute(const SpJobSet *set, const char *name);
 
+/* Gives each job the attributes of its namesake in `lender`, which must outlast their use. A saved
+ * baseline has none of its own. */
+void sp_job_set_borrow_attributes(SpJobSet *set, const SpJobSet *lender);
+
 /* Whether --extract or --join gives a stat of this name. */
 bool sp_job_set_adds_stat(const SpJobSet *set, const char *name);
 

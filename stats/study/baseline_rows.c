@@ -78,6 +78,8 @@ bool sp_baseline_select(const SpBaseline *baseline, SpJobSet *jobs, const SpJobQ
         sp_filter_by_name(jobs, query->exclude, false, error) &&
         (!pattern || sp_apply_pattern(jobs, pattern, &notes, error)) &&
         (model ? copy_axes(baseline, jobs, model, error) : take_axes(baseline, jobs, query, error));
+    if (model)
+        sp_job_set_borrow_attributes(jobs, model);
     for (char **text = query->where; done && text && *text; text++)
         done = sp_filter_where(jobs, *text, &notes, error);
     sp_notes_print(&notes, NULL);
@@ -117,21 +119,59 @@ static guint item_named(const SpStatsRequest *request, const char *name)
     return SP_NO_ITEM;
 }
 
-static bool evaluate_stats(const SpBaseline *baseline, SpRowFiller *filler, SpRow *row,
-                           const SpStatsRequest *request, SpNotes *notes, GError **error)
+/* What saved stats are evaluated with. */
+typedef struct {
+    const SpBaseline *baseline;
+    const SpJobSet *jobs;
+    const SpStatsRequest *request;
+    const SpPeers *peers;
+} Evaluator;
+
+static bool evaluate_stats(const Evaluator *evaluator, const SpJob *job, SpStatRow *evaluated,
+                           SpNotes *notes, GError **error)
 {
-    const SpRow *stored = sp_baseline_row(baseline, row->job);
+    const SpRow *stored = sp_baseline_row(evaluator->baseline, job);
     g_autofree SpSavedStat *stats = g_new(SpSavedStat, stored->n_cells + 1);
-    size_t count = 0;
+    SpSavedRun run = {
+        .jobs = evaluator->jobs, .job = job, .stats = stats, .peers = evaluator->peers};
     for (guint i = 0; i < stored->n_cells; i++) {
-        const SpMeasure *measure = sp_results_measure(baseline->stored, stored->columns[i]);
+        const SpMeasure *measure =
+            sp_results_measure(evaluator->baseline->stored, stored->columns[i]);
         if (measure->family == SP_FAMILY_STAT)
-            stats[count++] = (SpSavedStat){
+            stats[run.count++] = (SpSavedStat){
                 .name = measure->name, .unit = measure->unit, .value = stored->values[i]};
     }
-    SpStatRow evaluated =
-        sp_stats_request_evaluate(request, filler->results->jobs, row->job, stats, count, notes);
-    (void)error;
+    return sp_stats_request_evaluate_saved(evaluator->request, &run, evaluated, notes, error);
+}
+
+/* The operands of the jobs that at() names. */
+static SpPeers *evaluate_peers(Evaluator evaluator, GError **error)
+{
+    SpStatsRequest request = *evaluator.request;
+    request.keeps_operands = true;
+    evaluator.request = &request;
+    g_autoptr(SpPeers) peers = sp_peers_new(request.query->terms, evaluator.jobs, error);
+    const GPtrArray *wanted = peers ? sp_peers_wanted(peers) : NULL;
+    g_auto(SpNotes) unsaid = {0};
+    for (guint i = 0; wanted && i < wanted->len; i++) {
+        const SpJob *job = wanted->pdata[i];
+        if (!sp_row_is_sound(sp_baseline_row(evaluator.baseline, job), SP_FROM_STATS))
+            continue;
+        SpStatRow row;
+        if (!evaluate_stats(&evaluator, job, &row, &unsaid, error))
+            return NULL;
+        sp_peers_add(peers, job, 0, g_steal_pointer(&row.operands));
+        sp_stat_row_clear(&row);
+    }
+    return g_steal_pointer(&peers);
+}
+
+static bool fill_stats(const Evaluator *evaluator, SpRowFiller *filler, SpRow *row, SpNotes *notes,
+                       GError **error)
+{
+    SpStatRow evaluated;
+    if (!evaluate_stats(evaluator, row->job, &evaluated, notes, error))
+        return false;
     sp_fill_stats(filler, row, &evaluated);
     sp_stat_row_clear(&evaluated);
     return true;
@@ -151,6 +191,14 @@ bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
         places[column] = is_used ? sp_measures_add(runs->measures, measure) : SP_NO_INDEX;
     }
 
+    Evaluator evaluator = {baseline, runs->jobs, request, NULL};
+    bool uses_peers =
+        request && !baseline->terms.stats && sp_terms_use_peers(request->query->terms);
+    g_autoptr(SpPeers) peers = uses_peers ? evaluate_peers(evaluator, error) : NULL;
+    if (uses_peers && !peers)
+        return false;
+    evaluator.peers = peers;
+
     g_auto(SpNotes) notes = {0};
     g_auto(SpRowFiller) filler = sp_row_filler(runs, NULL);
     for (guint i = 0; i < runs->jobs->jobs->len; i++) {
@@ -167,7 +215,7 @@ bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
                                                       row->job, SP_RUN_MISSING, .is_unread = true};
         bool has_operands =
             request && !baseline->terms.stats && sp_row_is_sound(row, SP_FROM_STATS);
-        if (has_operands && !evaluate_stats(baseline, &filler, row, request, &notes, error))
+        if (has_operands && !fill_stats(&evaluator, &filler, row, &notes, error))
             return false;
         sp_results_settle(runs, row);
     }

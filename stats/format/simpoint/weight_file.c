@@ -35,8 +35,8 @@ static bool read_json(SpWeightFile *file, SpInput *input, GError **error)
         return false;
     const char *path = sp_input_path(input);
     GHashTable *table = file->tables[0] = sp_job_weights_new();
-    file->has_benchmarks =
-        sp_json_is(top, SP_JSON_OBJECT) && sp_json_is(sp_json_at(top, 0), SP_JSON_OBJECT);
+    file->has_benchmarks = sp_json_is(top, SP_JSON_OBJECT) && sp_json_count(top) &&
+                           sp_json_is(top + 1, SP_JSON_OBJECT);
     if (!file->has_benchmarks)
         return add_json_weights(table, NULL, top, path, error);
 
