@@ -18,6 +18,10 @@ debian_packages() {
     lint) echo clang-format clang-tidy shellcheck flake8 mypy eslint node-typescript ;;
     fuzz) echo clang libclang-rt-dev zstd ;;
     bench) echo time isal ripgrep mawk valgrind uftrace ;;
+    validate)
+        echo cpio device-tree-compiler debian-archive-keyring gcc-aarch64-linux-gnu \
+            libc6-dev-arm64-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+        ;;
     package) echo dpkg-dev ;;
     pictures) echo chromium pngquant ;;
     *)

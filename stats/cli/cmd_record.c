@@ -1,23 +1,12 @@
 /* stats-profile record: exact calls and times of a program built with -finstrument-functions. */
-#include <inttypes.h>
-#include <math.h>
-#include <sys/wait.h>
-
 #include "stats/cli/command.h"
-#include "stats/cli/record_launch.h"
 #include "stats/format/dat/writer.h"
-#include "stats/format/elf/demangle.h"
-#include "stats/format/recording/reader.h"
+#include "stats/launch/record.h"
 #include "stats/view/profile/profile_options.h"
-#include "util/output.h"
-
-#define MAX_BIAS_NS 1e15
-#define SIGNAL_STATUS_BASE 128 /* as in a shell */
 
 typedef struct {
     const char *output;
-    const char *bias;
-    const char *timer;
+    SpRecordOptions recording;
     SpProfileOptions table;
 } Options;
 
@@ -44,63 +33,15 @@ static bool check_usage(const Options *options, char **argv, GError **error)
     return sp_profile_writer_suits(writer_for(options->output), options->output, error);
 }
 
-/* The recorder takes "auto" or whole nanoseconds. */
-static char *bias_setting(const char *text, GError **error)
-{
-    if (!text || g_str_equal(text, "auto"))
-        return g_strdup(text ? text : "0");
-    double bias;
-    if (sp_parse_double(sp_span_of(text), &bias) && bias >= 0 && bias <= MAX_BIAS_NS)
-        return g_strdup_printf("%lld", llround(bias));
-    sp_fail(error, "--bias takes 'auto' or a number of nanoseconds, not '%s'", text);
-    return NULL;
-}
-
-static SpProfile *collect(const SpLaunch *launch, const Options *options, const char *program,
-                          GError **error)
-{
-    if (!sp_launch_is_complete(launch)) {
-        sp_fail(error, "the recorder lost calls, so there is no profile: it ran out of memory, "
-                       "open files or room in TMPDIR, or a signal handler made too many calls");
-        return NULL;
-    }
-    g_auto(SpNotes) notes = {0};
-    uint64_t bias;
-    g_autoptr(SpProfile) profile =
-        sp_recording_read(launch->directory, options->timer, &bias, &notes, error);
-    sp_notes_print(&notes, NULL);
-    if (profile && profile->tree.count == 1) {
-        sp_fail_at(error, program, 0,
-                   "no call was recorded; compile it with -finstrument-functions, and link it "
-                   "dynamically (without -static)");
-        return NULL;
-    }
-    if (profile && g_strcmp0(options->bias, "auto") == 0)
-        sp_say("note: the bias was about %" PRIu64 " ns an event", bias);
-    return g_steal_pointer(&profile);
-}
-
-/* Only a .dat file is demangled by its reader. */
-static bool save(SpProfile **profile, const SpProfileWriter *writer, const char *title,
-                 SpOutput *output, GError **error)
-{
-    if (writer != &sp_dat_writer && !sp_demangle_profile(profile, error))
-        return false;
-    g_auto(SpNotes) notes = {0};
-    SpWriting writing = {*profile, 0, title, sp_output_stream(output), &notes};
-    bool saved = writer->write(&writing, error) && sp_output_commit(output, error);
-    sp_notes_print(&notes, NULL);
-    return saved;
-}
-
 /* Through a file named after the program, so that it is just the table that `profile` prints. */
-static bool print_table(SpProfile **profile, Options *options, const SpLaunch *launch,
-                        const char *program, GError **error)
+static bool print_table(SpRecording *recording, Options *options, const char *program,
+                        GError **error)
 {
     g_autofree char *name = g_path_get_basename(program);
-    g_autofree char *path = g_build_filename(launch->directory, name, NULL);
+    g_autofree char *path = g_build_filename(recording->launch.directory, name, NULL);
     g_autoptr(SpOutput) output = sp_output_open(path, error);
-    return output && save(profile, &sp_dat_writer, name, output, error) &&
+    g_auto(SpNotes) notes = {0};
+    return output && sp_recording_save(recording, &sp_dat_writer, name, output, &notes, error) &&
            sp_command_named("profile")->run(&options->table, (char *[]){path, NULL}, error) ==
                SP_EXIT_DONE;
 }
@@ -108,30 +49,22 @@ static bool print_table(SpProfile **profile, Options *options, const SpLaunch *l
 static int run(void *data, char **argv, GError **error)
 {
     Options *options = data;
-    options->timer = options->timer ? options->timer : "wall";
-    g_autofree char *bias =
-        check_usage(options, argv, error) ? bias_setting(options->bias, error) : NULL;
-    if (!bias)
+    if (!check_usage(options, argv, error))
         return SP_EXIT_ERROR;
 
     /* Opened first, so that a bad path doesn't waste a long run. */
     g_autoptr(SpOutput) output = options->output ? sp_output_open(options->output, error) : NULL;
-    g_auto(SpLaunch) launch = {0};
-    if ((options->output && !output) ||
-        !sp_launch_recorded(&launch, argv, options->timer, bias, error))
+    if (options->output && !output)
         return SP_EXIT_ERROR;
-    int signal_number = WIFSIGNALED(launch.wait_status) ? WTERMSIG(launch.wait_status) : 0;
-    if (signal_number)
-        sp_say("%s: %s; the profile goes up to its last call or return", argv[0],
-               g_strsignal(signal_number));
-
-    g_autoptr(SpProfile) profile = collect(&launch, options, argv[0], error);
-    if (!profile)
+    g_auto(SpRecording) recording = {0};
+    g_auto(SpNotes) notes = {0};
+    bool done = sp_record(&recording, argv, &options->recording, &notes, error) &&
+                (!output || sp_recording_save(&recording, writer_for(options->output), argv[0],
+                                              output, &notes, error));
+    sp_notes_print(&notes, NULL);
+    if (!done || (!output && !print_table(&recording, options, argv[0], error)))
         return SP_EXIT_ERROR;
-    if (output ? !save(&profile, writer_for(options->output), argv[0], output, error)
-               : !print_table(&profile, options, &launch, argv[0], error))
-        return SP_EXIT_ERROR;
-    return signal_number ? SIGNAL_STATUS_BASE + signal_number : WEXITSTATUS(launch.wait_status);
+    return recording.exit_status;
 }
 
 #define AT(field) offsetof(Options, field)
@@ -139,9 +72,9 @@ static int run(void *data, char **argv, GError **error)
 static const SpFlag record_flags[] = {
     {"output", 'o', SP_FLAG_TEXT, AT(output), "FILE",
      "Write the profile here, as .dat or what the extension implies, and print no table"},
-    {"bias", 0, SP_FLAG_TEXT, AT(bias), "NS|auto",
+    {"bias", 0, SP_FLAG_TEXT, AT(recording.bias), "NS|auto",
      "Take the recorder's own cost off each event: so many nanoseconds, or measured (default: 0)"},
-    {"timer", 0, SP_FLAG_TEXT, AT(timer), "wall|cpu",
+    {"timer", 0, SP_FLAG_TEXT, AT(recording.timer), "wall|cpu",
      "Elapsed time (default), or each thread's processor time"},
     {0},
 };

@@ -43,6 +43,7 @@ typedef struct {
     /* sp_results_settle() sums those up in these two. */
     SpRunStatus status;
     bool is_partial;
+    bool is_on_front; /* if the table `has_front` */
     guint n; /* the members that the values come from; 1 for a run, and 0 unless it is ok */
 
     /* The cells, by rising column. A row has only those that it has values for. */

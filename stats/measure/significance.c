@@ -63,18 +63,23 @@ static double incomplete_beta(double a, double b, double x, double rest)
     return exp(a * log(x) + b * log(rest) - log_beta(a, b)) / (a * fraction);
 }
 
-double sp_t_two_tails(double t, double degrees)
+double sp_f_tail(double f, double upper_degrees, double lower_degrees)
 {
-    double square = t * t;
-    if (square == 0 || isinf(square))
-        return square == 0;
-    double a = degrees / 2;
-    double b = 0.5;
-    double x = degrees / (degrees + square);
-    double rest = square / (degrees + square);
+    double spread = f * upper_degrees;
+    if (spread == 0 || isinf(spread))
+        return spread == 0;
+    double a = lower_degrees / 2;
+    double b = upper_degrees / 2;
+    double x = lower_degrees / (lower_degrees + spread);
+    double rest = spread / (lower_degrees + spread);
     if (x < (a + 1) / (a + b + 2))
         return incomplete_beta(a, b, x, rest);
     return 1 - incomplete_beta(b, a, rest, x);
+}
+
+double sp_t_two_tails(double t, double degrees)
+{
+    return sp_f_tail(t * t, 1, degrees);
 }
 
 static double t_density(double t, double degrees)

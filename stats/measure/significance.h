@@ -33,3 +33,6 @@ double sp_t_two_tails(double t, double degrees);
 
 /* The t for which that chance is `tails`. */
 double sp_t_critical(double tails, double degrees);
+
+/* The chance that Fisher's F, with these degrees of freedom, is above `f`. */
+double sp_f_tail(double f, double upper_degrees, double lower_degrees);

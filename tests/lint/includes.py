@@ -15,13 +15,14 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "stats/measure": {"util", "jobs", "stats/profile"},
     "stats/format": {"util", "stats/profile", "stats/measure"},
     "stats/trace": {"util", "jobs", "stats/profile", "stats/format"},
+    "stats/launch": {"util", "stats/profile", "stats/format"},
     "stats/compare": BASE,
     "stats/sweep": BASE | READING,
     "stats/study": BASE | {"stats/compare", "stats/sweep"},
     "stats/view": BASE | {"stats/format", "stats/compare", "stats/sweep", "stats/study"},
     "stats/reduce": BASE | READING | {"stats/sweep"},
     "stats/cli": BASE | READING | {"stats/compare", "stats/sweep", "stats/study", "stats/reduce",
-                                  "stats/view"},
+                                   "stats/launch", "stats/view"},
 }
 
 # Headers that only describe a file format, which its reader and its writer must agree on.

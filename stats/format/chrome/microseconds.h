@@ -1,22 +1,26 @@
-/* A Chrome trace's times are read as microseconds, and kept as nanoseconds. */
+/* A Chrome trace's times are microseconds, and are kept as whole numbers of a smaller unit. */
 #pragma once
 
 #include "util/json_value.h"
 
-#define SP_CHROME_SCALE 3
-#define SP_CHROME_NS_PER_US 1000
+typedef struct {
+    unsigned scale; /* the decimals that are kept */
+    int64_t microsecond;
+} SpChromeUnit;
+
+/* Times since 1970 leave no room for more than nanoseconds. Our own timelines count gem5's ticks.
+ */
+#define SP_CHROME_NANOSECONDS ((SpChromeUnit){3, 1000})
+#define SP_CHROME_PICOSECONDS ((SpChromeUnit){6, 1000000})
 
 /* Half of the range, so that the difference of two times fits. */
 #define SP_CHROME_MAX_TIME (INT64_MAX / 2)
 
-static inline bool sp_chrome_parse_time(const SpJson *value, int64_t *time)
+static inline bool sp_chrome_parse_time(const SpJson *value, SpChromeUnit unit, int64_t *time)
 {
     SpSpan text = sp_json_span(value);
     uint64_t whole;
-    if (sp_parse_u64(text, &whole) && whole <= SP_CHROME_MAX_TIME / SP_CHROME_NS_PER_US) {
-        *time = (int64_t)whole * SP_CHROME_NS_PER_US;
-        return true;
-    }
-    return sp_parse_scaled(text, SP_CHROME_SCALE, time) && *time >= -SP_CHROME_MAX_TIME &&
-           *time <= SP_CHROME_MAX_TIME;
+    bool fits = sp_parse_u64(text, &whole) ? !__builtin_mul_overflow(whole, unit.microsecond, time)
+                                           : sp_parse_scaled(text, (int)unit.scale, time);
+    return fits && *time >= -SP_CHROME_MAX_TIME && *time <= SP_CHROME_MAX_TIME;
 }

@@ -2,9 +2,6 @@
 
 #include "stats/format/limits.h"
 
-/* Tracers round a start and a duration apart, so a callee may seem to outlast its caller. */
-#define ROUNDING_NS 1000
-
 typedef struct {
     SpNodeId node;
     int64_t end;
@@ -58,18 +55,20 @@ static void fit_inside(const Nesting *nesting, int64_t *end)
 /* Pops the frames that don't contain a span, and returns the node of the one that does. */
 static SpNodeId find_caller(Nesting *nesting, int64_t start, int64_t *end)
 {
+    /* Tracers round a start and a duration apart, so a callee may seem to outlast its caller. */
+    int64_t rounding = nesting->trace->unit.microsecond;
     for (; nesting->depth; nesting->depth--) {
         Frame top = *frame_at(nesting, nesting->depth - 1);
         int64_t shared = top.end - start;
         int64_t beyond = *end - top.end;
         if (shared <= 0)
             continue;
-        if (beyond <= MIN(ROUNDING_NS, shared)) {
+        if (beyond <= MIN(rounding, shared)) {
             fit_inside(nesting, end);
             return top.node;
         }
         add_time(nesting, top.node, -shared);
-        nesting->target.misfits->overlaps += shared > ROUNDING_NS;
+        nesting->target.misfits->overlaps += shared > rounding;
     }
     return SP_ROOT_NODE;
 }

@@ -11,7 +11,7 @@ typedef struct {
     SpChromeMisfits *misfits;
 } SpChromeTarget;
 
-/* Adds each span's nanoseconds to the one of `profiles` that is its thread's part.
+/* Adds each span's time to the one of `profiles` that is its thread's part.
  * `targets` has two: for threads, and for asynchronous events. */
 bool sp_chrome_nest(SpChromeTrace *trace, GPtrArray *profiles, const SpChromeTarget targets[2],
                     GError **error);

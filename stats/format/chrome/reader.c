@@ -1,7 +1,6 @@
 /* Reads Chrome trace events, as browsers, clang -ftime-trace, TensorFlow and PyTorch write them. */
 #include <inttypes.h>
 
-#include "stats/format/chrome/microseconds.h"
 #include "stats/format/chrome/nesting.h"
 #include "stats/format/chrome/pairing.h"
 #include "stats/format/split.h"
@@ -128,8 +127,9 @@ static void drop_unused_decimals(SpProfile *profile)
 {
     for (SpMetricId metric = 0; metric < profile->n_metrics; metric++) {
         bool is_whole = profile->metrics[metric].scale > 0;
+        SpCost microsecond = (SpCost)sp_power_of_ten(profile->metrics[metric].scale);
         for (SpNodeId node = 0; is_whole && node < profile->tree.count; node++)
-            is_whole = sp_costs_get(&profile->tree.self, node, metric) % SP_CHROME_NS_PER_US == 0;
+            is_whole = sp_costs_get(&profile->tree.self, node, metric) % microsecond == 0;
         if (is_whole)
             sp_lower_scale(profile, metric, 0);
     }
@@ -179,13 +179,14 @@ static SpProfile *new_model(Reader *reader)
     }
     SpProfile *model = sp_profile_new(NULL, SP_SHAPE_TREE);
     if (has_times)
-        sp_profile_add_metric(model, "time", "us", SP_CHROME_SCALE);
+        sp_profile_add_metric(model, "time", "us", trace->unit.scale);
     if (trace->samples.tallies->len)
         reader->samples = sp_profile_add_metric(model, "samples", "samples", 0);
     if (trace->samples.has_times)
-        reader->sampled_time = sp_profile_add_metric(model, "sampled_time", "us", SP_CHROME_SCALE);
+        reader->sampled_time =
+            sp_profile_add_metric(model, "sampled_time", "us", SP_CHROME_NANOSECONDS.scale);
     SpMetricId async =
-        has_async ? sp_profile_add_metric(model, "async_time", "us", SP_CHROME_SCALE) : 0;
+        has_async ? sp_profile_add_metric(model, "async_time", "us", trace->unit.scale) : 0;
     bool is_only_async = has_async && async == 0;
     model->has_calls = has_times || is_only_async;
     reader->targets[0] = (SpChromeTarget){0, true, &reader->misfits[0]};

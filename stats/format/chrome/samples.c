@@ -124,7 +124,7 @@ static void add_v8_node(SpChromeSamples *samples, uint32_t owner, const SpJson *
 static bool pass_time(SpChromeSamples *samples, Recording *recording, const SpJson *delta)
 {
     int64_t elapsed;
-    if (!sp_chrome_parse_time(delta, &elapsed))
+    if (!sp_chrome_parse_time(delta, SP_CHROME_NANOSECONDS, &elapsed))
         return false;
     samples->has_times = true;
     if (recording->last_tally == SP_NO_INDEX)

@@ -1,13 +1,12 @@
 #include "stats/format/chrome/trace.h"
 
-#include "stats/format/chrome/microseconds.h"
 #include "stats/format/limits.h"
 #include "util/json.h"
 
 #define MAX_THREADS (UINT16_MAX + 1)
 
-/* The "dur" that tracers write for an event that had not ended. */
-#define NOT_ENDED (-SP_CHROME_NS_PER_US)
+#define OUR_CREATOR "\"creator\":\"stats-profile"
+#define CREATOR_REACH 256
 
 typedef struct {
     SpChromeTrace *trace;
@@ -164,13 +163,15 @@ static void add_complete_event(const Loader *loader, const Event *event, SpChrom
 {
     const SpJson *given =
         sp_json_text(event->duration) ? event->duration : sp_json_get(event->whole, "tdur");
-    int64_t duration = NOT_ENDED;
-    if (sp_json_text(given) &&
-        (!sp_chrome_parse_time(given, &duration) || span->start + duration > SP_CHROME_MAX_TIME))
+    SpChromeUnit unit = loader->trace->unit;
+    int64_t not_ended = -unit.microsecond; /* as tracers write it */
+    int64_t duration = not_ended;
+    if (sp_json_text(given) && (!sp_chrome_parse_time(given, unit, &duration) ||
+                                span->start + duration > SP_CHROME_MAX_TIME))
         skip_event(loader, event, "its \"dur\" is not a time in microseconds");
     else if (is_summary(event))
         loader->trace->has_summaries = true;
-    else if (duration == NOT_ENDED)
+    else if (duration == not_ended)
         add_mark(loader->trace, span, SP_CHROME_UNFINISHED);
     else if (duration < 0)
         skip_event(loader, event, "its \"dur\" is negative");
@@ -206,7 +207,7 @@ static void add_timed_event(Loader *loader, const Event *event, char phase)
         .name = sp_strings_add(&trace->names, sp_json_span(event->name)),
         .thread = (uint16_t)thread,
     };
-    if (!sp_chrome_parse_time(event->start, &timed.start)) {
+    if (!sp_chrome_parse_time(event->start, trace->unit, &timed.start)) {
         skip_event(loader, event, "its \"ts\" is missing or not a time in microseconds");
     } else if (phase == 'X') {
         add_complete_event(loader, event, &timed);
@@ -400,7 +401,10 @@ static bool load(Loader *loader, GError **error)
 
 bool sp_chrome_trace_load(SpChromeTrace *trace, SpReading *reading, GError **error)
 {
+    SpSpan head = sp_input_peek(reading->input, CREATOR_REACH);
+    bool is_ours = sp_span_find((SpSpan){head.data, MIN(head.length, CREATOR_REACH)}, OUR_CREATOR);
     *trace = (SpChromeTrace){
+        .unit = is_ours ? SP_CHROME_PICOSECONDS : SP_CHROME_NANOSECONDS,
         .threads = g_array_new(false, false, sizeof(SpChromeThread)),
         .process_names = g_hash_table_new(NULL, NULL),
         .marks = sp_chrome_queue_new(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/format/chrome/event_queue.h"
+#include "stats/format/chrome/microseconds.h"
 #include "stats/format/chrome/samples.h"
 #include "stats/format/format.h"
 
@@ -27,6 +28,7 @@ typedef struct {
 } SpChromeThread;
 
 typedef struct {
+    SpChromeUnit unit;
     SpStrings names;
     SpStrings ids;             /* pids, tids, and the names of those */
     GArray *threads;           /* of SpChromeThread */

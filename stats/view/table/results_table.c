@@ -69,6 +69,8 @@ static void add_row(SpTable *table, const SpResults *results, const SpRow *row, 
         if (with_sds)
             sp_table_add_value(table, sp_row_sd(row, column));
     }
+    if (results->has_front)
+        sp_table_add_value(table, sp_value_integer(row->is_on_front));
 }
 
 SpTable *sp_results_table(const SpResults *results, bool with_sds, guint *first_measure)
@@ -96,6 +98,8 @@ SpTable *sp_results_table(const SpResults *results, bool with_sds, guint *first_
         if (with_sds)
             sp_table_add_column(table, sd, kind);
     }
+    if (results->has_front)
+        sp_table_add_column(table, "pareto", SP_COLUMN_NUMBER);
     for (guint i = 0; i < results->rows->len; i++)
         add_row(table, results, sp_results_row(results, i), with_labels, with_sds);
     return table;

@@ -6,7 +6,7 @@
 
 /* The columns are `job`, the axes, `status`, the inner axes, `n` and `dump_label` where the results
  * have those, and then the measures from `*first_measure` on (may be NULL), each followed by
- * NAME_sd if `with_sds`. */
+ * NAME_sd if `with_sds`, and last `pareto` if the front was marked. */
 SpTable *sp_results_table(const SpResults *results, bool with_sds, guint *first_measure);
 
 /* People are spared the columns of spreads where no row has one. */

@@ -1,4 +1,4 @@
-#include "stats/cli/record_launch.h"
+#include "stats/launch/launch.h"
 
 #include <errno.h>
 #include <signal.h>
