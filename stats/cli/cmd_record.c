@@ -1,14 +1,28 @@
 /* stats-profile record: exact calls and times of a program built with -finstrument-functions. */
 #include "stats/cli/command.h"
+#include "stats/cli/flag_words.h"
 #include "stats/format/dat/writer.h"
 #include "stats/launch/record.h"
-#include "stats/view/profile/profile_options.h"
+#include "stats/view/table/table_output.h"
 
 typedef struct {
     const char *output;
     SpRecordOptions recording;
-    SpProfileOptions table;
+    const char *sort;
+    SpOptionalCount limit;
+    const char *format;
 } Options;
+
+#define AT(field) offsetof(Options, field)
+
+/* These are flags of `profile` too. */
+static const SpFlag table_flags[] = {
+    {"sort", 0, SP_FLAG_TEXT, AT(sort), "self|total|calls|name",
+     "The order of rows (default: self)"},
+    {"limit", 'n', SP_FLAG_COUNT, AT(limit), "N", "Rows to show (10 as text; 0 is all)"},
+    {"format", 0, SP_FLAG_TEXT, AT(format), SP_TABLE_FORMATS, "The format (default: text)"},
+    {0},
+};
 
 static const SpProfileWriter *writer_for(const char *path)
 {
@@ -18,10 +32,9 @@ static const SpProfileWriter *writer_for(const char *path)
 
 static bool check_usage(const Options *options, char **argv, GError **error)
 {
-    const SpProfileOptions *table = &options->table;
     if (!argv[0])
         return sp_fail(error, "name the program, as in 'stats-profile record -- ./program ARGS'");
-    if (options->output && (table->output.format || table->limit.given || table->sort))
+    if (options->output && sp_first_flag_given(table_flags, options))
         return sp_fail(error, "--format, --limit and --sort are for the table, and -o writes a "
                               "profile instead; give them to 'stats-profile -f FILE' afterwards");
     if (!options->output)
@@ -41,9 +54,15 @@ static bool print_table(SpRecording *recording, Options *options, const char *pr
     g_autofree char *path = g_build_filename(recording->launch.directory, name, NULL);
     g_autoptr(SpOutput) output = sp_output_open(path, error);
     g_auto(SpNotes) notes = {0};
-    return output && sp_recording_save(recording, &sp_dat_writer, name, output, &notes, error) &&
-           sp_command_named("profile")->run(&options->table, (char *[]){path, NULL}, error) ==
-               SP_EXIT_DONE;
+    if (!output || !sp_recording_save(recording, &sp_dat_writer, name, output, &notes, error))
+        return false;
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("profile"));
+    sp_add_flag_words(words, table_flags, options);
+    g_ptr_array_add(words, g_strdup(path));
+    g_ptr_array_add(words, NULL);
+    return sp_run_command(sp_command_named("profile"), false, (char **)words->pdata, error) ==
+           SP_EXIT_DONE;
 }
 
 static int run(void *data, char **argv, GError **error)
@@ -67,8 +86,6 @@ static int run(void *data, char **argv, GError **error)
     return recording.exit_status;
 }
 
-#define AT(field) offsetof(Options, field)
-
 static const SpFlag record_flags[] = {
     {"output", 'o', SP_FLAG_TEXT, AT(output), "FILE",
      "Write the profile here, as .dat or what the extension implies, and print no table"},
@@ -76,15 +93,6 @@ static const SpFlag record_flags[] = {
      "Take the recorder's own cost off each event: so many nanoseconds, or measured (default: 0)"},
     {"timer", 0, SP_FLAG_TEXT, AT(recording.timer), "wall|cpu",
      "Elapsed time (default), or each thread's processor time"},
-    {0},
-};
-
-static const SpFlag table_flags[] = {
-    {"sort", 0, SP_FLAG_TEXT, AT(table.sort), "self|total|calls|name",
-     "The order of rows (default: self)"},
-    {"limit", 'n', SP_FLAG_COUNT, AT(table.limit), "N", "Rows to show (10 as text; 0 is all)"},
-    {"format", 0, SP_FLAG_TEXT, AT(table.output.format), SP_TABLE_FORMATS,
-     "The format (default: text)"},
     {0},
 };
 

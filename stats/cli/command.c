@@ -1,5 +1,7 @@
 #include "stats/cli/command.h"
 
+#include "stats/cli/help.h"
+
 extern const SpCommand sp_profile_command;
 extern const SpCommand sp_jobs_command;
 extern const SpCommand sp_stats_command;
@@ -36,4 +38,19 @@ const SpCommand *sp_command_named(const char *name)
             return sp_command_at(i);
     }
     return NULL;
+}
+
+int sp_run_command(const SpCommand *command, bool is_implied, char **argv, GError **error)
+{
+    g_autofree void *options = g_malloc0(command->options_size);
+    char **operands;
+    bool wants_help = false;
+    int status = sp_exit_status(sp_parse_flags(command->groups, command->runs_a_program, options,
+                                               argv, &operands, &wants_help, error));
+    if (status == SP_EXIT_DONE && wants_help)
+        sp_write_help(command, is_implied, stdout);
+    else if (status == SP_EXIT_DONE)
+        status = command->run(options, operands, error);
+    sp_clear_flags(command->groups, options);
+    return status;
 }

@@ -38,6 +38,10 @@ const SpCommand *sp_command_at(size_t index);
 /* NULL if there is none of that name. */
 const SpCommand *sp_command_named(const char *name);
 
+/* Parses the words after `argv[0]`, and runs the command or prints its help. `is_implied` if the
+ * user didn't name it. */
+int sp_run_command(const SpCommand *command, bool is_implied, char **argv, GError **error);
+
 static inline int sp_exit_status(bool succeeded)
 {
     return succeeded ? SP_EXIT_DONE : SP_EXIT_ERROR;

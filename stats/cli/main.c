@@ -3,7 +3,6 @@
 
 #include "stats/cli/command.h"
 #include "stats/cli/completion.h"
-#include "stats/cli/help.h"
 #include "stats/cli/man_page.h"
 #include "util/notes.h"
 #include "util/output.h"
@@ -28,19 +27,7 @@ static int run_command(char **argv, GError **error)
     const SpCommand *command = named ? named : sp_command_at(0);
     if (!named && !check_first_word(argv[1], error))
         return SP_EXIT_ERROR;
-
-    g_autofree void *options = g_malloc0(command->options_size);
-    char **operands;
-    bool wants_help = false;
-    int status =
-        sp_exit_status(sp_parse_flags(command->groups, command->runs_a_program, options,
-                                      named ? argv + 1 : argv, &operands, &wants_help, error));
-    if (status == SP_EXIT_DONE && wants_help)
-        sp_write_help(command, !named, stdout);
-    else if (status == SP_EXIT_DONE)
-        status = command->run(options, operands, error);
-    sp_clear_flags(command->groups, options);
-    return status;
+    return sp_run_command(command, !named, named ? argv + 1 : argv, error);
 }
 
 static int run(char **argv, GError **error)
