@@ -24,6 +24,7 @@ ALL_FLAGS = "Exec,ExecFetchSeq,CommitRate,O3PipeView"
 NO_MICRO_OPS = "ExecEnable,ExecUser,ExecKernel,ExecSymbol,ExecMacro,ExecFaulting"
 # O3PipeView names no CPU or thread, so a second program is told apart by its addresses.
 SECOND_ADDRESS = 0x1000_0000
+SMT = ["--smt", "--set=numPhysVecPredRegs=64", "--set=numPhysMatRegs=4"]
 TRACE_PERIOD = 20_000_000
 
 FETCH_NUMBER = re.compile(r"  FetchSeq=\d+")
@@ -197,7 +198,8 @@ def check_in_order(setting: Setting, program: str) -> Iterator[Figure]:
                 gaps(minor, symbols, to_later=True), at_most=1)
     ours = our_costs(setting, [symbols], trace("timing-no-micro", "TimingSimple", NO_MICRO_OPS))
     true = gaps(trace("timing", "TimingSimple", "Exec"), symbols, to_later=False)
-    yield error(setting, f"TimingSimple {program} without ExecMicro: error", ours, true, at_most=1)
+    # Such a trace can't show where one instruction ends and the next one's first micro-op begins.
+    yield error(setting, f"TimingSimple {program} without ExecMicro: error", ours, true, at_most=10)
 
 
 def check(setting: Setting) -> Iterator[Figure]:
@@ -205,7 +207,7 @@ def check(setting: Setting) -> Iterator[Figure]:
         for caches in CACHES:
             yield from check_o3(setting, program, caches)
     yield from check_two_programs(setting, "two-cores")
-    yield from check_two_programs(setting, "smt", "--smt")
+    yield from check_two_programs(setting, "smt", *SMT)
     yield from check_parts_of_runs(setting)
     for program in ("stalls", "kernels"):
         yield from check_in_order(setting, program)

@@ -14,7 +14,8 @@ def run(*command: object, **options: Any) -> str:
     done = subprocess.run(words, capture_output=True, text=True, errors="replace",
                           stdin=None if "input" in options else subprocess.DEVNULL, **options)
     if done.returncode:
-        raise SystemExit(f"validate: failed: {' '.join(words)}\n{done.stderr[-2000:]}")
+        errors = done.stderr.partition("--- BEGIN LIBC BACKTRACE")[0]
+        raise SystemExit(f"validate: failed: {' '.join(words)}\n{errors[-2000:]}")
     return str(done.stdout)
 
 

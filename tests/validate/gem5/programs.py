@@ -52,6 +52,6 @@ if options.switch_at:
 if options.trace_period:
     while m5.simulate(options.trace_period).getCause() == "simulate() limit reached":
         for name in ("ExecEnable", "CommitRate"):
-            m5.debug.flags[name].enabled = not m5.debug.flags[name].enabled
+            m5.debug.flags[name].tracing = not m5.debug.flags[name].tracing
 else:
     m5.simulate()
