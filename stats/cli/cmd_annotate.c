@@ -6,6 +6,7 @@
 #include "stats/profile/annotate.h"
 #include "stats/sweep/merged_profile.h"
 #include "stats/view/table/annotation_tables.h"
+#include "stats/view/table/instruction_table.h"
 #include "util/text.h"
 
 #define DEFAULT_HOTTEST 10
@@ -15,6 +16,7 @@
 #define LEAST_PERCENT_UNSEEN 1
 
 typedef struct {
+    const char *function; /* of --asm */
     char **source_dirs;
     const char *lines;
     const char *node;
@@ -180,9 +182,30 @@ static bool annotate(const Options *options, const SpLineFilter *filter, char **
     return print_data(annotation, options, error);
 }
 
+static bool list_instructions(const Options *options, char **paths, GError **error)
+{
+    if (options->source_dirs || options->lines || options->node || options->op ||
+        options->context.given)
+        return sp_fail(error,
+                       "--asm lists instructions, so the flags for source lines have no effect");
+    SpInstructionChoice choice = {
+        .function = options->function,
+        .is_for_people = sp_output_is_text(&options->output),
+        .limit = options->limit.value,
+    };
+    g_autoptr(SpJobSet) jobs = sp_load_profile_jobs(&options->runs, &options->source, paths, error);
+    g_autoptr(SpProfile) profile =
+        jobs ? sp_read_merged_profile(&options->runs, &options->source, jobs, &choice.metric, error)
+             : NULL;
+    g_autoptr(SpTable) table = profile ? sp_instruction_table(profile, &choice, error) : NULL;
+    return table && sp_print_table(table, &options->output, error);
+}
+
 static int run(void *data, char **names, GError **error)
 {
     const Options *options = data;
+    if (options->function)
+        return sp_exit_status(list_instructions(options, names, error));
     g_autoptr(GRegex) node = options->node ? sp_regex_new(options->node, error) : NULL;
     g_autoptr(GRegex) op = options->op && !*error ? sp_regex_new(options->op, error) : NULL;
     SpLineFilter filter = {.end_line = UINT32_MAX, .node = node, .op = op};
@@ -194,6 +217,8 @@ static int run(void *data, char **names, GError **error)
 #define AT(field) offsetof(Options, field)
 
 static const SpFlag line_flags[] = {
+    {"asm", 0, SP_FLAG_TEXT, AT(function), "FUNCTION",
+     "This function's instructions in a gem5 trace; other arguments are then runs"},
     {"source-dir", 0, SP_FLAG_LIST, AT(source_dirs), "DIR",
      "Where sources are that have moved; repeatable"},
     {"lines", 0, SP_FLAG_TEXT, AT(lines), "MIN:MAX",
@@ -220,13 +245,14 @@ static const SpFlagGroup groups[] = {
 static const SpExample examples[] = {
     {"annotate -f callgrind.out.1234", "The hottest lines, and the sources around them"},
     {"annotate -f m5out/trace.out.gz --binary a.out main.c", "One file of a simulated program"},
+    {"annotate m5out --asm memcpy", "What each instruction of one function cost"},
     {"annotate -f records.csv --op MatMul --lines 10:40", "Some of TensorFlow's op records"},
     {0},
 };
 
 const SpCommand sp_annotate_command = {
     .name = "annotate",
-    .summary = "Costs beside source lines",
+    .summary = "Costs beside source lines or instructions",
     .operands = "[SOURCE...]",
     .description = "Lists the hottest lines of the profile that -f names, then each source file "
                    "with its self costs, or only each SOURCE. Several profiles and CPUs are added "

@@ -26,10 +26,14 @@ typedef struct {
     SpRun *only_run;           /* kept for the flags that take one profile */
 } Viewer;
 
+static bool draws_each_profile(const SpProfileOptions *options)
+{
+    return options->text_files || options->dot_files || options->dot_file || options->flame_file;
+}
+
 static bool writes_files(const SpProfileOptions *options)
 {
-    return options->text_files || options->dot_files || options->dot_file || options->flame_file ||
-           options->graph_dir;
+    return draws_each_profile(options) || options->graph_dir;
 }
 
 /* Files take the table's place, unless the table was given a place of its own. */
@@ -85,6 +89,12 @@ static bool check_usage(const SpProfileOptions *options, GError **error)
     if ((shows_calls || options->explain) && !prints_table(options))
         return sp_fail(error, "files take the place of the table of --tree, --callers or "
                               "--explain; for both, add -o FILE");
+    SpOptionalCount interval = options->study.source.read.interval;
+    if (interval.given && interval.value == 0)
+        return sp_fail(error, "--interval takes a number of ticks above 0");
+    if (interval.given && (draws_each_profile(options) || !sp_output_format(&options->output)))
+        return sp_fail(error, "--interval is for tables and -g; for one stretch of time, use "
+                              "--from-tick and --to-tick");
     if (options->threshold.value > 100)
         return sp_fail(error, "--threshold is a percentage, so at most 100");
     return !options->dot_file || sp_dot_check_path(options->dot_file, error);
@@ -248,6 +258,8 @@ static const SpFlag view_flags[] = {
     {"categorize", 'c', SP_FLAG_SWITCH, AT(categorize), NULL, "Group symbols into categories"},
     {"breakdown", 'b', SP_FLAG_SWITCH, AT(breakdown), NULL,
      "The categories of all jobs in one table"},
+    {"interval", 0, SP_FLAG_COUNT, AT(study.source.read.interval), "TICKS",
+     "A trace's categories over time: rows for each stretch of this many ticks"},
     {"explain", 0, SP_FLAG_SWITCH, AT(explain), NULL,
      "The symbols behind each category, and the rule that claimed each"},
     {"tree", 0, SP_FLAG_SWITCH, AT(tree), NULL, "The call tree"},

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+const char *const sp_state_names[SP_N_STATES] = {"computing", "stalled", "flushed", "drained"};
+
 /* By size, as a profile of differences has negative costs. */
 static int falling(int64_t a, int64_t b)
 {
@@ -61,6 +63,10 @@ SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric
     SpMetricId instructions = 0;
     list->has_instructions = g_str_equal(profile->metrics[metric].name, "ticks") &&
                              sp_profile_find_metric(profile, "insts", &instructions, NULL);
+    SpMetricId states[SP_N_STATES] = {0};
+    list->has_states = list->has_instructions;
+    for (size_t i = 0; i < SP_N_STATES && list->has_states; i++)
+        list->has_states = sp_profile_find_metric(profile, sp_state_names[i], &states[i], NULL);
     list->rows = g_new(SpFunctionCost, sp_symbols_count(symbols) + 1);
     for (SpSymbolId id = 0; id < sp_symbols_count(symbols); id++) {
         if (!present[id])
@@ -75,6 +81,8 @@ SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric
             .primitive_calls = sp_costs_get(&graph->calls, id, SP_PRIMITIVE_CALLS),
             .instructions = sp_costs_get(&graph->self, id, instructions),
         };
+        for (size_t i = 0; i < SP_N_STATES && list->has_states; i++)
+            list->rows[list->count - 1].states[i] = sp_costs_get(&graph->self, id, states[i]);
     }
     qsort_r(list->rows, list->count, sizeof *list->rows, compare_rows, &order);
 

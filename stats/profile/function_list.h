@@ -3,6 +3,10 @@
 
 #include "stats/profile/profile.h"
 
+/* The metrics that an O3 CPU's ticks split into. */
+#define SP_N_STATES 4
+extern const char *const sp_state_names[SP_N_STATES];
+
 typedef struct {
     const char *label; /* see sp_symbols_label() */
     const char *name;
@@ -11,7 +15,8 @@ typedef struct {
     SpCost total; /* 0 for a flat profile */
     int64_t calls;
     int64_t primitive_calls;
-    SpCost instructions; /* its own, if `has_instructions` */
+    SpCost instructions;        /* its own, if `has_instructions` */
+    SpCost states[SP_N_STATES]; /* of its own ticks, if `has_states` */
 } SpFunctionCost;
 
 typedef struct {
@@ -19,6 +24,7 @@ typedef struct {
     size_t count;
     size_t n_left_out;     /* by the limit */
     bool has_instructions; /* the metric is `ticks`, and the profile also has `insts` */
+    bool has_states;       /* likewise */
     GStringChunk *text;
 } SpFunctionList;
 

@@ -95,6 +95,8 @@ static SpResults *blank_results(const SpStudy *study, const SpJobSet *jobs)
         runs->axes |= SP_AXIS_BIT(SP_AXIS_CPU);
     else if (sp_stats_request_has_dump_rows(study->stats))
         runs->axes |= SP_AXIS_BIT(SP_AXIS_DUMP);
+    if (study->flags.source.read.interval.given)
+        runs->axes |= SP_AXIS_BIT(SP_AXIS_TICK);
     return runs;
 }
 

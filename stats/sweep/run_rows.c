@@ -144,13 +144,20 @@ void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run)
     sp_results_settle(filler->results, row);
 }
 
+static void place_cpu_row(SpMeasures *texts, SpRow *row, const SpCpuResult *cpu)
+{
+    sp_row_set_inner(row, SP_AXIS_CPU, sp_measures_keep(texts, cpu->cpu));
+    if (cpu->tick.given)
+        sp_row_set_inner(row, SP_AXIS_TICK,
+                         sp_measures_printf(texts, "%" G_GUINT64_FORMAT, cpu->tick.value));
+}
+
 static void add_cpu_rows(const SpRowFiller *filler, const SpRun *run)
 {
     for (guint i = 0; i < MAX(run->cpus->len, 1); i++) {
         SpRow *row = sp_results_add_run(filler->results, run->job);
         if (run->cpus->len)
-            sp_row_set_inner(row, SP_AXIS_CPU,
-                             sp_measures_keep(filler->results->measures, sp_run_cpu(run, i)->cpu));
+            place_cpu_row(filler->results->measures, row, sp_run_cpu(run, i));
         fill_profiles(filler, row, run, i, run->cpus->len > 0);
         sp_results_settle(filler->results, row);
     }

@@ -11,8 +11,8 @@
 #define PHYSICAL_PREFIX "kernel_init."
 #define KERNEL_PREFIX "kernel."
 
-#define FIRMWARE_START 0x80000000
-#define FIRMWARE_SIZE (2 << 20)
+/* There gem5 also drops the names of the entry code, which Linux starts with this. */
+#define RISCV_TRAP_ENTRY "csrrw tp, sscratch, tp"
 
 /* x86-64 programs may call this page, though it is in the kernel's half. */
 #define VSYSCALL_START UINT64_C(0xffffffffff600000)
@@ -98,13 +98,17 @@ static bool names_a_function(const SpExecLine *line)
 
 static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *place)
 {
-    if (!names_a_function(line))
+    const SpInterned *last = &code->symbols.keys.items[code->last_printed];
+    bool is_last = code->last_printed && line->offset < MAX_FUNCTION_SIZE &&
+                   sp_span_equal(line->symbol, (SpSpan){last->text, last->length});
+    if (!is_last && !names_a_function(line))
         return;
     place->may_be_init = line->offset && sp_span_is(line->symbol, "_init");
     if (place->may_be_init || sp_span_is(line->symbol, "_PROCEDURE_LINKAGE_TABLE_")) {
         place->function = SP_FUNCTION_PLT;
     } else {
-        place->function = add_function(code, line->symbol);
+        place->function = is_last ? code->last_printed : add_function(code, line->symbol);
+        code->last_printed = place->function;
         place->start = place->pc - line->offset;
         place->is_entry = line->offset == 0;
         place->may_be_thumb = line->offset % 2 && !(line->has_pc && line->pc % 2);
@@ -165,7 +169,7 @@ static SpPlace unnamed_place(SpCodeMap *code, const SpExecLine *line)
         place.function = SP_FUNCTION_KERNEL;
     } else {
         place.space = SP_SPACE_USER;
-        if (line->pc - FIRMWARE_START < FIRMWARE_SIZE)
+        if (sp_is_firmware_address(line->pc))
             place.function = SP_FUNCTION_FIRMWARE;
     }
     return place;
@@ -225,6 +229,10 @@ SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *printed)
         name_from_trace(code, &line, &place);
     if (place.space != SP_SPACE_USER)
         place.role = sp_code_map_function(code, place.function)->role;
+    if (place.space == SP_SPACE_KERNEL && sp_span_starts_with(line.disassembly, RISCV_TRAP_ENTRY)) {
+        place.role = SP_ROLE_ENTRY;
+        place.is_entry = true;
+    }
     find_instruction(code, &line, &place);
     return place;
 }

@@ -14,7 +14,7 @@
 enum {
     SP_FUNCTION_UNKNOWN,
     SP_FUNCTION_KERNEL,   /* unnamed, in the kernel's half of the address space */
-    SP_FUNCTION_FIRMWARE, /* unnamed, where RISC-V machines load their machine-mode code */
+    SP_FUNCTION_FIRMWARE, /* unnamed, at an address of firmware */
     SP_FUNCTION_PLT,
     SP_FUNCTION_IDLE,
     SP_FUNCTION_UNRESOLVED,
@@ -32,6 +32,12 @@ static inline bool sp_function_is_unnamed(SpSymbolId function)
 static inline bool sp_function_is_anonymous(SpSymbolId function)
 {
     return function <= SP_FUNCTION_PLT;
+}
+
+/* Where RISC-V machines load their machine-mode code. */
+static inline bool sp_is_firmware_address(uint64_t pc)
+{
+    return pc >= 0x80000000 && pc < 0x80200000;
 }
 
 typedef enum {
@@ -64,9 +70,10 @@ typedef struct {
     SpInstructionCosts instructions; /* the rows only */
 
     const SpReadOptions *options;
-    SpElfSymbols *elf; /* NULL without binaries */
-    SpStrings printed; /* symbols that came without an address */
-    bool has_kernel;   /* an instruction has run in its half of the address space */
+    SpElfSymbols *elf;       /* NULL without binaries */
+    SpStrings printed;       /* symbols that came without an address */
+    SpSymbolId last_printed; /* most lines have the symbol of the one before */
+    bool has_kernel;         /* an instruction has run in its half of the address space */
     bool elf_was_used;
     char *misplaced;        /* the first symbol that the binaries have elsewhere */
     uint64_t n_calls;       /* of named functions */

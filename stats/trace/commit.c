@@ -3,8 +3,9 @@
 #include "stats/trace/gaps.h"
 #include "stats/trace/run.h"
 
-/* The fewest cycles that an operation spends in the reorder buffer. */
-#define LEAST_CYCLES_TO_COMMIT 2
+/* In gem5's default O3: from fetch to the reorder buffer, and the fewest from there to commit. */
+#define USUAL_FRONT_END_CYCLES 4
+#define LEAST_CYCLES_TO_COMMIT 3
 
 /* The fewest from the fetch of a branch to that of its true target, if the prediction was wrong. */
 #define LEAST_CYCLES_TO_REDIRECT 6
@@ -37,9 +38,20 @@ static uint64_t dispatch_of(SpCpu *cpu, const SpOp *op, uint64_t committed)
         return MIN(op->dispatched, committed);
     if (op->tick >= committed)
         return committed;
-    cpu->shortest_latency = MIN(cpu->shortest_latency, committed - op->tick);
-    uint64_t in_buffer = MIN(LEAST_CYCLES_TO_COMMIT * cpu->cycle, cpu->shortest_latency);
-    return op->tick + cpu->shortest_latency - in_buffer;
+    uint64_t shortest = cpu->shortest_latency = MIN(cpu->shortest_latency, committed - op->tick);
+    uint64_t front_end = cpu->front_end_cycles * cpu->cycle;
+    if (!front_end) {
+        front_end = shortest - MIN(shortest, LEAST_CYCLES_TO_COMMIT * cpu->cycle);
+        front_end = MAX(front_end, USUAL_FRONT_END_CYCLES * cpu->cycle);
+    }
+    uint64_t earliest = op->tick + MIN(front_end, shortest);
+
+    /* The oldest operation has its operands, so a quick one that commits late was held up outside.
+     */
+    const SpTraits *traits = &op->site.operation.traits;
+    bool is_quick = !traits->takes_long && (traits->writes_memory || !traits->touches_memory);
+    uint64_t in_buffer = MIN(committed, LEAST_CYCLES_TO_COMMIT * cpu->cycle);
+    return is_quick ? MAX(earliest, committed - in_buffer) : earliest;
 }
 
 /* The line of an instruction that has micro-ops is no operation, if they follow it. */

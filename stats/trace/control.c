@@ -7,17 +7,21 @@ static bool is_among(SpSpan word, const char *list)
 {
     if (word.length == 0)
         return false;
-    for (const char *end; *list; list = end + 1) {
-        end = strchr(list, ' ');
-        if (*list != word.data[0])
-            continue;
-        bool is_prefix = end[-1] == '*';
-        size_t length = (size_t)(end - list) - is_prefix;
-        if ((is_prefix ? word.length >= length : word.length == length) &&
-            memcmp(word.data, list, length) == 0)
+    while (*list) {
+        size_t length = 0;
+        while (length < word.length && list[length] == word.data[length] && list[length] != ' ')
+            length++;
+        if (list[length] == '*' || (list[length] == ' ' && length == word.length))
             return true;
+        for (list += length; *list++ != ' ';)
+            continue;
     }
     return false;
+}
+
+static bool has_char(SpSpan text, char wanted)
+{
+    return text.length && memchr(text.data, wanted, text.length);
 }
 
 #define MAX_MNEMONIC_SIZE 16
@@ -133,7 +137,7 @@ static bool is_riscv(SpSpan mnemonic, SpSpan operands)
 {
     if (is_among(mnemonic, "c_* cm_* cm.* auipc addiw ecall mret sret uret mnret "))
         return true;
-    return is_among(mnemonic, "jal jalr ") && sp_span_find(operands, ",") &&
+    return is_among(mnemonic, "jal jalr ") && has_char(operands, ',') &&
            is_among(take_operand(&operands), "zero ra t0 t1 ");
 }
 
@@ -142,7 +146,7 @@ SpControl sp_control_of(SpSpan disassembly)
     SpSpan operands = disassembly;
     char buffer[MAX_MNEMONIC_SIZE];
     SpSpan mnemonic = in_lower_case(sp_span_take_word(&operands), buffer);
-    if (is_among(mnemonic, "wfi* wfe* hlt mwait quiesce* ") && !sp_span_find(operands, "#") &&
+    if (is_among(mnemonic, "wfi* wfe* hlt mwait quiesce* ") && !has_char(operands, '#') &&
         !sp_span_is(mnemonic, "quiescetime"))
         return (SpControl){SP_FLOW_SLEEP, SP_ISA_OTHER};
     if (sp_span_starts_with(operands, "\t"))
@@ -150,7 +154,7 @@ SpControl sp_control_of(SpSpan disassembly)
 
     if (sp_span_starts_with(disassembly, "  ") || is_among(mnemonic, "ldm* rfe* ")) {
         SpFlow flow = arm_flow(mnemonic, operands);
-        bool is_sure = flow != SP_FLOW_NEXT || sp_span_find(operands, "#");
+        bool is_sure = flow != SP_FLOW_NEXT || has_char(operands, '#');
         return (SpControl){flow, is_sure ? SP_ISA_ARM : SP_ISA_OTHER};
     }
     SpFlow flow = riscv_flow(mnemonic, operands);
@@ -163,9 +167,9 @@ SpControl sp_control_of(SpSpan disassembly)
 
 static SpTraits x86_traits(SpSpan mnemonic, SpSpan operands)
 {
-    bool has_address = sp_span_find(operands, "[") && !is_among(mnemonic, "lea nop* hint_nop ");
+    bool has_address = has_char(operands, '[') && !is_among(mnemonic, "lea nop* hint_nop ");
     SpSpan first = take_operand(&operands);
-    bool writes = has_address && sp_span_find(first, "[") && !is_among(mnemonic, "cmp test bt ");
+    bool writes = has_address && has_char(first, '[') && !is_among(mnemonic, "cmp test bt ");
     return (SpTraits){
         .touches_memory = has_address || is_among(mnemonic, "push* pop* call* ret* leave "),
         .writes_memory = writes,
@@ -177,7 +181,7 @@ static SpTraits x86_traits(SpSpan mnemonic, SpSpan operands)
 /* Also for x86's micro-ops, which are loads and stores too. */
 static SpTraits risc_traits(SpSpan mnemonic, SpSpan operands)
 {
-    bool has_address = sp_span_find(operands, "[") || sp_span_find(operands, "(");
+    bool has_address = has_char(operands, '[') || has_char(operands, '(');
     bool is_named_access = is_among(mnemonic, "ld* st* ");
     bool touches = is_named_access || (has_address && !is_among(mnemonic, "jalr lea "));
     bool writes = touches && is_among(mnemonic, "s* c_s* fs* c_fs* ");
@@ -202,5 +206,8 @@ SpTraits sp_traits_of(SpSpan disassembly)
     SpTraits traits = is_x86 ? x86_traits(mnemonic, operands) : risc_traits(mnemonic, operands);
     traits.divides = sp_span_find(mnemonic, "div") || sp_span_find(mnemonic, "sqrt") ||
                      is_among(mnemonic, "rem* ");
+    traits.takes_long = traits.divides || sp_span_find(mnemonic, "mul") ||
+                        is_among(mnemonic, "f* v* madd* msub* mfence dmb* dsb* isb* stx* stlx* "
+                                           "stul sc_* amo* msr mrs csr* svc ecall ");
     return traits;
 }

@@ -37,6 +37,8 @@ typedef struct {
     bool writes_memory;
     bool ends_with_access; /* if it has micro-ops, the last of them is the load or store */
     bool divides;
+    bool
+        takes_long; /* more than a cycle, even without a miss: also a multiplication or a barrier */
     bool may_set_task; /* writes the place where Linux keeps the running task */
 } SpTraits;
 

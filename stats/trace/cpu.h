@@ -23,8 +23,9 @@ typedef struct {
     char *name;        /* "" if O3PipeView's lines are all there is */
     uint32_t index;
     uint32_t n_threads;
-    uint32_t n_in_flight; /* the most operations between fetch and commit */
-    bool has_sequence;    /* its operations are numbered as they are fetched */
+    uint32_t n_in_flight;      /* the most operations between fetch and commit */
+    uint32_t front_end_cycles; /* from fetch to dispatch; 0 if unknown */
+    bool has_sequence;         /* its operations are numbered as they are fetched */
 
     uint64_t longest_stall;
     uint64_t shortest_latency; /* from fetch to commit */

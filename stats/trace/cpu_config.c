@@ -32,8 +32,9 @@ static void take_parameter(SpSpan section, SpSpan key, SpSpan value, void *confi
 {
     if (sp_span_is(key, "type") && stamps_of_type(value))
         config_of(configs, section)->stamps = stamps_of_type(value);
-    else if (sp_span_is(key, "numThreads"))
-        config_of(configs, section)->n_threads = count_of(value);
+    else if (sp_span_is(key, "fetchToDecodeDelay") || sp_span_is(key, "decodeToRenameDelay") ||
+             sp_span_is(key, "renameToIEWDelay"))
+        config_of(configs, section)->front_end_cycles += count_of(value);
     else if (sp_span_is(key, "numROBEntries"))
         config_of(configs, section)->reorder_buffer_size = count_of(value);
 }

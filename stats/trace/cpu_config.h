@@ -5,7 +5,7 @@
 
 typedef struct {
     SpStamps stamps; /* of its Exec lines alone; undecided if this is no CPU of a known model */
-    uint32_t n_threads;
+    uint32_t front_end_cycles;
     uint32_t reorder_buffer_size;
 } SpCpuConfig;
 

@@ -176,10 +176,13 @@ static void decide(SpCpu *cpu, const Evidence *evidence, const SpCpuConfig *conf
     cpu->cycle = evidence->cycle ? evidence->cycle : USUAL_CYCLE;
     if (namesake)
         cpu->cycle = MIN(cpu->cycle, namesake->cycle);
-    cpu->long_gap = MIN(MAX(cpu->cycle, USUAL_CYCLE), UINT32_MAX) * LONG_GAP_CYCLES;
+    bool is_sure_of_cycle = evidence->n_instructions >= ENOUGH_INSTRUCTIONS;
+    cpu->long_gap = CLAMP(cpu->cycle, USUAL_CYCLE, is_sure_of_cycle ? UINT32_MAX : USUAL_CYCLE) *
+                    LONG_GAP_CYCLES;
     cpu->has_sequence = cpu->stamps == SP_STAMP_PIPE_VIEW ||
                         (cpu->stamps >= SP_STAMP_FETCH &&
                          (evidence->has_sequence || (namesake && namesake->has_sequence)));
+    cpu->front_end_cycles = config ? config->front_end_cycles : 0;
     bool knows_size = config && config->reorder_buffer_size;
     cpu->n_in_flight =
         FRONT_END_SIZE + (knows_size ? config->reorder_buffer_size : USUAL_REORDER_BUFFER_SIZE);

@@ -10,7 +10,7 @@ typedef struct {
     SpThread *thread; /* NULL until the replay first meets the site, and fills in these two */
     SpPlace place;
     SpOperation operation;
-    const SpExecLine *line; /* for that meeting; NULL for a dispatch or a retirement */
+    const SpExecLine *line; /* only for that meeting; NULL for a dispatch or a retirement */
 } SpSite;
 
 typedef struct {

@@ -1,10 +1,12 @@
 #include "stats/trace/exec.h"
 
+#include <stdatomic.h>
+
 #include "stats/trace/replay.h"
 #include "util/blocks.h"
 
 #define BLOCK_SIZE ((size_t)256 << 10)
-#define CACHE_SIZE ((size_t)32 << 20)
+#define CACHE_SIZE ((size_t)16 << 20)
 #define SEAM_CACHE_SIZE ((size_t)64 << 10)
 
 /* The replay is about a quarter of the work, so more would only wait for it. */
@@ -22,6 +24,7 @@ typedef struct {
     SpExecTuning tuning;
     unsigned threads;
     SpSiteCache *caches[MAX_THREADS];
+    SpSiteCache *_Atomic spare_cache; /* a retired one, whose memory is warm */
     Scanned slots[MAX_THREADS * SP_SLOTS_PER_THREAD];
 
     SpReplay *replay;
@@ -30,6 +33,15 @@ typedef struct {
     SpEvents seam_events;
     uint64_t n_lines;
 } Reader;
+
+static SpSiteCache *take_cache(Reader *reader)
+{
+    SpSiteCache *cache = atomic_exchange(&reader->spare_cache, NULL);
+    if (!cache)
+        return sp_site_cache_new();
+    sp_site_cache_reset(cache);
+    return cache;
+}
 
 static void scan_block(const SpBlock *block, unsigned worker, void *data)
 {
@@ -45,9 +57,9 @@ static void scan_block(const SpBlock *block, unsigned worker, void *data)
 
     SpSiteCache **cache = &reader->caches[worker];
     if (!*cache)
-        *cache = sp_site_cache_new();
+        *cache = take_cache(reader);
     sp_scan(reader->tuning.scanner, *cache, scanned->lines, &scanned->events);
-    if (sp_site_cache_size(*cache) > reader->tuning.cache_size / reader->threads)
+    if (sp_site_cache_is_full(*cache, reader->tuning.cache_size / reader->threads))
         scanned->retired = g_steal_pointer(cache);
 }
 
@@ -65,10 +77,8 @@ static void replay_seam(Reader *reader)
                 (SpSpan){reader->seam->str, reader->seam->len}, events);
         sp_replay_events(reader->replay, events->items, events->count);
     }
-    if (sp_site_cache_size(reader->seam_cache) > SEAM_CACHE_SIZE) {
-        sp_site_cache_free(reader->seam_cache);
-        reader->seam_cache = sp_site_cache_new();
-    }
+    if (sp_site_cache_is_full(reader->seam_cache, SEAM_CACHE_SIZE))
+        sp_site_cache_reset(reader->seam_cache);
     g_string_truncate(reader->seam, 0);
     reader->n_lines++;
 }
@@ -87,7 +97,9 @@ static void replay_block(const SpBlock *block, void *data)
     reader->n_lines += scanned->events.n_lines;
     extend_seam(reader->seam,
                 sp_span_between(sp_span_end(scanned->lines), sp_span_end(block->text)));
-    g_clear_pointer(&scanned->retired, sp_site_cache_free);
+    if (scanned->retired)
+        sp_site_cache_free(
+            atomic_exchange(&reader->spare_cache, g_steal_pointer(&scanned->retired)));
 }
 
 static void reader_clear(Reader *reader)
@@ -95,12 +107,13 @@ static void reader_clear(Reader *reader)
     for (size_t i = 0; i < G_N_ELEMENTS(reader->caches); i++)
         sp_site_cache_free(reader->caches[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(reader->slots); i++) {
-        g_free(reader->slots[i].events.items);
+        sp_events_clear(&reader->slots[i].events);
         sp_site_cache_free(reader->slots[i].retired);
     }
     g_string_free(reader->seam, true);
     sp_site_cache_free(reader->seam_cache);
-    g_free(reader->seam_events.items);
+    sp_site_cache_free(reader->spare_cache);
+    sp_events_clear(&reader->seam_events);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)

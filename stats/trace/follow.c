@@ -26,9 +26,9 @@ bool sp_move_enter(const SpMove *move, SpLink link)
 {
     const SpStack *stack = move->stack;
     bool is_inner = stack->depth && sp_move_stays(move) && !recurs(move);
-    bool in_firmware =
-        stack->depth ? sp_stack_top(stack)->in_kernel
-                     : move->to.function == SP_FUNCTION_FIRMWARE && stack->ledger->code->has_kernel;
+    bool in_firmware = stack->depth
+                           ? sp_stack_top(stack)->in_kernel
+                           : sp_is_firmware_address(move->to.pc) && stack->ledger->code->has_kernel;
     sp_stack_push(move->stack,
                   (SpFrame){.function = move->to.function,
                             .link = link,

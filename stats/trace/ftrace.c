@@ -1,7 +1,9 @@
 /* gem5's ftrace.<cpu>: a line "tick: symbol (ticks spent there)" for each change of function.
  * The first line is only a number, and the last has no number and no line end. */
 #include "stats/format/tick_range.h"
-#include "stats/trace/code_map.h"
+#include "stats/trace/cpu_config.h"
+#include "stats/trace/ftrace_tails.h"
+#include "stats/trace/results.h"
 #include "util/path.h"
 
 #define FILE_PREFIX "ftrace."
@@ -19,6 +21,12 @@ typedef struct {
     SpProfile *profile;
     uint64_t first_tick;
     uint64_t last_tick;
+
+    SpVisitTails tails;
+    SpSymbolId last_symbol;
+    uint64_t last_ticks;
+    uint64_t last_start;
+    bool has_empty_visit; /* only O3 commits instructions of three functions in one cycle */
 } Reader;
 
 /* Takes a final "(123)" from `text`. */
@@ -50,6 +58,8 @@ static bool parse_visit(SpSpan line, Visit *visit)
 static void add_visit(Reader *reader, Visit visit)
 {
     uint64_t end = visit.start + MIN(visit.length, UINT64_MAX - visit.start);
+    reader->has_empty_visit |= visit.start == reader->last_start;
+    reader->last_start = visit.start;
     reader->first_tick = MIN(reader->first_tick, visit.start);
     reader->last_tick = MAX(reader->last_tick, end);
     uint64_t ticks = sp_tick_range_overlap(reader->range, visit.start, end);
@@ -67,6 +77,12 @@ static void add_visit(Reader *reader, Visit visit)
         sp_symbols_add(&profile->symbols, sp_span_of(sp_code_map_name(&reader->code, function)));
     sp_costs_add(&profile->graph->self, symbol, 0, (SpCost)MIN(ticks, INT64_MAX));
     profile->graph->self.overflowed |= ticks > INT64_MAX;
+
+    if (reader->last_symbol != SP_NO_SYMBOL && reader->last_symbol != symbol) {
+        sp_visit_tails_add(&reader->tails, reader->last_symbol, symbol, reader->last_ticks);
+    }
+    reader->last_symbol = symbol;
+    reader->last_ticks = ticks;
 }
 
 static bool read_visits(Reader *reader, GError **error)
@@ -102,9 +118,32 @@ static void reader_clear(Reader *reader)
 {
     sp_code_map_clear(&reader->code);
     sp_profile_free(reader->profile);
+    sp_visit_tails_clear(&reader->tails);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static bool is_of_o3(const Reader *reader)
+{
+    g_autoptr(GHashTable) configs = sp_cpu_configs_beside(sp_input_path(reader->reading->input));
+    const char *cpu = reader->profile->cpu;
+    const SpCpuConfig *config = cpu ? g_hash_table_lookup(configs, cpu) : NULL;
+    return config && config->stamps ? config->stamps == SP_STAMP_FETCH : reader->has_empty_visit;
+}
+
+static void set_doubts_apart(Reader *reader)
+{
+    SpProfile *profile = reader->profile;
+    SpCosts *self = &profile->graph->self;
+    SpCost doubts = self->overflowed ? 0
+                                     : sp_visit_tails_take(&reader->tails, self,
+                                                           sp_symbols_count(&profile->symbols));
+    if (!doubts)
+        return;
+    const char *name = sp_code_map_name(&reader->code, SP_FUNCTION_UNRESOLVED);
+    sp_costs_add(self, sp_symbols_add(&profile->symbols, sp_span_of(name)), 0, doubts);
+    sp_note_unresolved_time(reader->reading->notes);
+}
 
 static bool read_ftrace(SpReading *reading, GError **error)
 {
@@ -121,6 +160,8 @@ static bool read_ftrace(SpReading *reading, GError **error)
         .range = sp_tick_range(reading->options),
         .profile = sp_profile_new(cpu, SP_SHAPE_FLAT),
         .first_tick = SP_NO_TICK,
+        .last_start = SP_NO_TICK,
+        .last_symbol = SP_NO_SYMBOL,
     };
     sp_profile_add_metric(reader.profile, "ticks", "ticks", 0);
     if (!sp_code_map_init(&reader.code, reading->options, error) || !read_visits(&reader, error))
@@ -132,6 +173,8 @@ static bool read_ftrace(SpReading *reading, GError **error)
                              "never does. Use --debug-flags=Exec instead");
     if (sp_symbols_count(&reader.profile->symbols) == 0)
         return sp_tick_range_fail(path, reader.first_tick, reader.last_tick, error);
+    if (is_of_o3(&reader))
+        set_doubts_apart(&reader);
     sp_code_map_check_binaries(&reader.code, path, reading->notes);
     g_ptr_array_add(reading->profiles, g_steal_pointer(&reader.profile));
     return true;

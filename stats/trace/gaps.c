@@ -76,18 +76,19 @@ static void set_clock(SpMachine *machine, SpThread *thread, uint64_t tick)
 static SpPayer callee_of_top(SpThread *thread, SpSymbolId function)
 {
     const SpFrame *top = sp_stack_top(&thread->stack);
-    return (SpPayer){sp_ledger_callee(thread->stack.ledger, top->node, function),
+    return (SpPayer){sp_ledger_callee(thread->stack.ledger, top->node, function), SP_NO_INDEX,
                      top->in_kernel || function == SP_FUNCTION_KERNEL};
 }
 
 static SpPayer top_of(const SpThread *thread)
 {
-    return (SpPayer){sp_stack_top(&thread->stack)->node, sp_stack_top(&thread->stack)->in_kernel};
+    return (SpPayer){sp_stack_top(&thread->stack)->node, thread->meter.row,
+                     sp_stack_top(&thread->stack)->in_kernel};
 }
 
 static SpPayer nobody(const SpThread *thread)
 {
-    return (SpPayer){SP_NO_NODE, sp_stack_top(&thread->stack)->in_kernel};
+    return (SpPayer){SP_NO_NODE, SP_NO_INDEX, sp_stack_top(&thread->stack)->in_kernel};
 }
 
 static const SpHole *hole_at(const SpMachine *machine, guint index)
@@ -148,43 +149,55 @@ static bool may_have_waited(const SpThread *thread, const SpPlace *next)
     return step.flow == SP_FLOW_SYSTEM_CALL || has_skipped || thread->awaits_micro_ops;
 }
 
-static bool is_hole(const SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t gap,
-                    bool is_likely)
+/* Whether a silence of this length is too long for a stall before `next`. */
+static bool is_too_long(const SpMachine *machine, const SpThread *thread, const SpPlace *next,
+                        uint64_t silence, bool is_likely)
 {
-    SpCpu *cpu = thread->cpu;
+    const SpCpu *cpu = thread->cpu;
     uint64_t usual = cpu->long_gap * USUAL_STALL;
-    bool is_unusual = gap > MAX(MIN(2 * cpu->longest_stall, usual), cpu->long_gap);
+    bool is_unusual = silence > MAX(MIN(2 * cpu->longest_stall, usual), cpu->long_gap);
     if (!is_likely)
-        return sp_function_is_anonymous(next->function) ? gap > usual : is_unusual;
+        return sp_function_is_anonymous(next->function) ? silence > usual : is_unusual;
     if (thread->step.flow == SP_FLOW_SLEEP || thread->step.flow == SP_FLOW_SYSTEM_CALL)
         return false;
-    if (is_unusual && gap >= machine->shortest_hole - machine->shortest_hole / 10)
+    if (is_unusual && silence >= machine->shortest_hole - machine->shortest_hole / 10)
         return true;
-    if (gap > cpu->long_gap * LONGEST_STALL && !may_have_waited(thread, next))
-        return true;
-    cpu->longest_stall = MAX(cpu->longest_stall, MIN(gap, usual));
-    return false;
+    return silence > cpu->long_gap * LONGEST_STALL && !may_have_waited(thread, next);
 }
 
-/* Tracing is on or off for all CPUs at once, so the others may have slept through the same hole. */
-static void remember_hole(SpMachine *machine, uint64_t end)
+static uint64_t latest_tick(const SpMachine *machine)
 {
-    uint64_t start = 0;
+    uint64_t latest = 0;
     for (guint i = 0; i < machine->threads.threads->len; i++) {
         const SpThread *thread = machine->threads.threads->pdata[i];
         if (thread->meter.tick != SP_NO_TICK)
-            start = MAX(start, thread->meter.tick);
+            latest = MAX(latest, thread->meter.tick);
     }
-    if (start + ((const SpCpu *)machine->threads.cpus->pdata[0])->long_gap >= end)
-        return;
-    g_array_append_vals(machine->holes, &(SpHole){start, end}, 1);
-    machine->shortest_hole = MIN(machine->shortest_hole, end - start);
+    return latest;
+}
+
+/* Tracing is on or off for all CPUs at once. So a hole is a time when none printed a line, and
+ * the first thread to go on after it shows it to the others. */
+static bool finds_hole(SpMachine *machine, const SpThread *thread, const SpPlace *next,
+                       uint64_t tick, bool is_likely)
+{
+    if (!is_too_long(machine, thread, next, tick - thread->meter.tick, is_likely))
+        return false;
+    if (first_hole_ahead(machine, thread) < machine->holes->len && !is_likely)
+        return true;
+    uint64_t start = latest_tick(machine);
+    if (start < tick && is_too_long(machine, thread, next, tick - start, is_likely)) {
+        g_array_append_vals(machine->holes, &(SpHole){start, tick}, 1);
+        machine->shortest_hole = MIN(machine->shortest_hole, tick - start);
+        return true;
+    }
+    /* In syscall emulation, a new thread may take the place of one that has ended. */
+    return !is_likely && thread->step.flow == SP_FLOW_SYSTEM_CALL && !machine->code.has_kernel;
 }
 
 static void cross_hole(SpMachine *machine, SpThread *thread, const SpPlace *next, uint64_t tick,
                        bool is_likely)
 {
-    remember_hole(machine, tick);
     guint ahead = first_hole_ahead(machine, thread);
     if (thread->step.flow == SP_FLOW_SLEEP && ahead < machine->holes->len)
         sp_spend_on(machine, thread, callee_of_top(thread, SP_FUNCTION_IDLE),
@@ -203,13 +216,18 @@ static bool cross_long_gap(SpMachine *machine, SpThread *thread, const SpPlace *
 {
     bool is_likely = machine->facts.isa == SP_ISA_OTHER ||
                      sp_is_likely_next(thread->guest, &thread->stack, thread->step, next);
-    if (is_hole(machine, thread, next, tick - thread->meter.tick, is_likely)) {
+    if (finds_hole(machine, thread, next, tick, is_likely)) {
         cross_hole(machine, thread, next, tick, is_likely);
         return true;
     }
-    if (thread->step.flow == SP_FLOW_SLEEP ||
-        first_hole_ahead(machine, thread) == machine->holes->len)
+    if (thread->step.flow == SP_FLOW_SLEEP)
         return false;
+    SpCpu *cpu = thread->cpu;
+    if (first_hole_ahead(machine, thread) == machine->holes->len) {
+        cpu->longest_stall =
+            MAX(cpu->longest_stall, MIN(tick - thread->meter.tick, cpu->long_gap * USUAL_STALL));
+        return false;
+    }
     spend_around_holes(machine, thread, top_of(thread), tick, sp_cpu_idle_time(thread->cpu));
     return true;
 }

@@ -95,6 +95,7 @@ static void resume_task(SpGuest *guest, SpStack *stack, SpTask *task)
         stack->task = task;
     } else {
         sp_start_task(guest, stack);
+        stack->task->is_newborn = true;
     }
     if (task && task->frames) {
         adopt(stack, task->frames);

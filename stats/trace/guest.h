@@ -13,7 +13,7 @@ struct SpTask {
     bool is_waiting;
     bool is_guess;     /* it runs now only by a guess, which a later return may disprove */
     bool follows_hole; /* so it may be an older task */
-    bool is_newborn;   /* it has yet to enter user mode */
+    bool is_newborn;   /* it may be, as it has yet to be seen in user mode */
     bool has_forked;   /* in this system call */
     bool has_execed;   /* likewise */
     bool is_dead;

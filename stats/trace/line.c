@@ -38,7 +38,8 @@ uint64_t sp_exec_take_tick(SpSpan *line)
 }
 
 /* A field such as "T0 : ". */
-static bool take_numbered(SpSpan *text, const char *letter, const char *after, uint64_t *number)
+static inline bool take_numbered(SpSpan *text, const char *letter, const char *after,
+                                 uint64_t *number)
 {
     SpSpan rest = *text;
     if (!sp_span_skip_prefix(&rest, letter) || !sp_parse_u64(take_digits(&rest), number) ||
@@ -88,7 +89,7 @@ static bool take_micro_op(SpSpan *address, SpOperation *operation)
     before.length -= sp_span_ends_with(before, " ");
     uint64_t index;
     if (!sp_span_ends_with(before, ".") || !sp_parse_u64(digits, &index))
-        return sp_span_find(*address, "@") != NULL;
+        return address->length && memchr(address->data, '@', address->length);
     address->length = before.length - 1;
     sp_exec_set_micro_op(operation, index);
     return true;
@@ -114,14 +115,16 @@ static bool parse_address(SpSpan address, SpExecLine *line)
 /* Takes the text before the next separator, which may have lost its last space at a line's end. */
 static bool take_field(SpSpan *text, SpSpan *field)
 {
-    const char *end = sp_span_find(*text, SEPARATOR);
-    if (!end && sp_span_ends_with(*text, " :"))
-        end = sp_span_end(*text) - strlen(" :");
-    if (!end)
-        return false;
-    *field = sp_span_between(text->data, end);
-    *text = sp_span_skip(*text, MIN(field->length + strlen(SEPARATOR), text->length));
-    return true;
+    const char *end = sp_span_end(*text);
+    for (const char *at = text->data; at < end && (at = memchr(at, ':', (size_t)(end - at)));
+         at++) {
+        if (at > text->data && at[-1] == ' ' && (at + 1 == end || at[1] == ' ')) {
+            *field = sp_span_between(text->data, at - 1);
+            *text = sp_span_skip(*text, MIN(field->length + strlen(SEPARATOR), text->length));
+            return true;
+        }
+    }
+    return false;
 }
 
 static void parse_class(SpSpan text, SpOperation *operation)
@@ -165,7 +168,7 @@ void sp_exec_describe(SpSpan disassembly, SpOperation *operation)
     }
 }
 
-static void parse_operation(SpSpan text, SpExecLine *line)
+void sp_exec_parse_operation(SpSpan text, SpExecLine *line)
 {
     SpOperation *operation = &line->operation;
     SpSpan rest = text;
@@ -177,7 +180,7 @@ static void parse_operation(SpSpan text, SpExecLine *line)
         parse_class(rest, operation);
     else if (operation->part == SP_PART_WHOLE)
         operation->part = SP_PART_MACRO;
-    line->disassembly = sp_span_between(text.data, field.data + field.length);
+    line->disassembly = sp_span_between(text.data, sp_span_end(field));
     sp_exec_describe(line->disassembly, operation);
 }
 
@@ -202,23 +205,29 @@ static bool parse_commit(SpSpan text, SpExecLine *line)
     return true;
 }
 
-bool sp_exec_parse_line(SpSpan text, SpExecLine *line)
+bool sp_exec_parse_place(SpSpan *text, SpExecLine *line)
 {
-    *line = (SpExecLine){.symbol.data = text.data, .disassembly.data = text.data};
-    sp_span_skip_prefix(&text, "CommitRate: ");
-    if (!take_name(&text, &line->cpu))
+    *line = (SpExecLine){0};
+    sp_span_skip_prefix(text, "CommitRate: ");
+    if (!take_name(text, &line->cpu))
         return false;
-    if (parse_commit(text, line))
+    if (parse_commit(*text, line))
         return true;
-    if (!take_context(&text, line)) {
+    if (!take_context(text, line)) {
         bool was_flag = sp_span_starts_with(line->cpu, "Exec");
-        if (!was_flag || !take_name(&text, &line->cpu) || !take_context(&text, line))
+        if (!was_flag || !take_name(text, &line->cpu) || !take_context(text, line))
             return false;
     }
     SpSpan address;
-    if (!take_field(&text, &address) || !parse_address(address, line))
+    return take_field(text, &address) && parse_address(address, line);
+}
+
+bool sp_exec_parse_line(SpSpan text, SpExecLine *line)
+{
+    if (!sp_exec_parse_place(&text, line))
         return false;
-    parse_operation(sp_span_take(&text, '='), line);
+    if (line->operation.kind == SP_LINE_EXEC)
+        sp_exec_parse_operation(sp_span_take(&text, '='), line);
     return true;
 }
 

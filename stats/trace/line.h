@@ -62,6 +62,11 @@ bool sp_exec_may_be_line(SpSpan text);
  * between runs of one instruction, as all of that follows the first '='. */
 bool sp_exec_parse_line(SpSpan text, SpExecLine *line);
 
+/* Its two halves. The first leaves `text` at the disassembly; the second takes that up to any '=',
+ * and is only for an Exec line. */
+bool sp_exec_parse_place(SpSpan *text, SpExecLine *line);
+void sp_exec_parse_operation(SpSpan text, SpExecLine *line);
+
 void sp_exec_set_micro_op(SpOperation *operation, uint64_t number);
 
 /* Fills in what an instruction or micro-op does, once `operation->part` is known. */

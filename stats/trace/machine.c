@@ -39,13 +39,13 @@ void sp_machine_note(SpMachine *machine, const SpSite *site)
     facts->has_kernel_symbols |=
         is_named && place->space == SP_SPACE_KERNEL && operation->flow != SP_FLOW_TRAP_RETURN;
     facts->has_thumb |= operation->isa == SP_ISA_ARM && place->may_be_thumb;
-    if (operation->isa != SP_ISA_OTHER)
+    if (facts->isa == SP_ISA_OTHER)
         facts->isa = operation->isa;
 
     /* With ExecKernel alone, x86 still prints the end of a system call's instruction. */
-    facts->has_user_code |=
-        place->space == SP_SPACE_USER && place->function != SP_FUNCTION_FIRMWARE &&
-        operation->part <= SP_PART_FIRST_MICRO && operation->flow != SP_FLOW_SYSTEM_CALL;
+    facts->has_user_code |= place->space == SP_SPACE_USER && !sp_is_firmware_address(place->pc) &&
+                            operation->part <= SP_PART_FIRST_MICRO &&
+                            operation->flow != SP_FLOW_SYSTEM_CALL;
     machine->code.has_kernel |= place->space == SP_SPACE_KERNEL;
 }
 

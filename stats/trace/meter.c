@@ -57,7 +57,7 @@ static void find_part(SpMachine *machine, SpThread *thread, bool in_kernel)
         meter->tracks[in_kernel] = find_track(machine, thread, owner, in_kernel);
 }
 
-static void charge(SpMachine *machine, SpThread *thread, SpPayer payer, uint32_t row)
+static void charge(SpMachine *machine, SpThread *thread, SpPayer payer)
 {
     SpMeter *meter = &thread->meter;
     if (G_UNLIKELY(meter->task != thread->stack.task))
@@ -70,17 +70,17 @@ static void charge(SpMachine *machine, SpThread *thread, SpPayer payer, uint32_t
         sp_ledger_part(&machine->ledger, part)->untraced += meter->tick - meter->billed_until;
         return;
     }
-    sp_ledger_charge(&machine->ledger, part, payer.node, row, &meter->unbilled);
+    sp_ledger_charge(&machine->ledger, part, payer.node, payer.row, &meter->unbilled);
     if (G_UNLIKELY(machine->timeline != NULL))
         sp_timeline_add(machine->timeline, meter->tracks[payer.in_kernel], payer.node,
                         meter->billed_until, meter->tick);
 }
 
-static void bill_to(SpMachine *machine, SpThread *thread, SpPayer payer, uint32_t row)
+static void bill_to(SpMachine *machine, SpThread *thread, SpPayer payer)
 {
     SpMeter *meter = &thread->meter;
     if (meter->is_in_range)
-        charge(machine, thread, payer, row);
+        charge(machine, thread, payer);
     meter->unbilled = (SpExecCosts){0};
     meter->billed_until = meter->tick;
 }
@@ -90,7 +90,7 @@ void sp_bill(SpMachine *machine, SpThread *thread)
     if (thread->stack.depth == 0)
         return;
     const SpFrame *top = sp_stack_top(&thread->stack);
-    bill_to(machine, thread, (SpPayer){top->node, top->in_kernel}, thread->meter.row);
+    bill_to(machine, thread, (SpPayer){top->node, thread->meter.row, top->in_kernel});
 }
 
 void sp_meter_start(SpMachine *machine, SpThread *thread, uint64_t tick)
@@ -144,8 +144,8 @@ void sp_spend_on(SpMachine *machine, SpThread *thread, SpPayer payer, uint64_t u
     sp_release(machine, thread, NULL);
     sp_bill(machine, thread);
     while (advance(&thread->meter, until, kind)) {
-        bill_to(machine, thread, payer, SP_NO_INDEX);
+        bill_to(machine, thread, payer);
         open_window(machine, thread);
     }
-    bill_to(machine, thread, payer, SP_NO_INDEX);
+    bill_to(machine, thread, payer);
 }

@@ -30,9 +30,10 @@ static inline void sp_spend(SpMachine *machine, SpThread *thread, uint64_t until
 /* A stack other than the thread's own. SP_NO_NODE stands for time when tracing was off. */
 typedef struct {
     SpNodeId node;
+    uint32_t row; /* the instruction, or SP_NO_INDEX */
     bool in_kernel;
 } SpPayer;
 
-/* Like sp_spend(), but to `payer`, and to no instruction. */
+/* Like sp_spend(), but to `payer`. */
 void sp_spend_on(SpMachine *machine, SpThread *thread, SpPayer payer, uint64_t until,
                  SpExecCost kind);

@@ -153,7 +153,8 @@ static void release_heading(SpPipeView *view, const SpOp *op)
     Slot *before = slot_of(view, view->end - 1);
     bool is_heading = view->n_unmatched &&
                       view->unmatched[view->n_unmatched - 1] == view->end - 1 &&
-                      before->op.site.operation.part == SP_PART_MACRO;
+                      before->op.site.operation.part == SP_PART_MACRO &&
+                      before->op.site.thread == op->site.thread;
     if (is_heading && op->site.operation.part == SP_PART_FIRST_MICRO) {
         view->n_unmatched--;
         before->op.is_heading = before->is_ready = true;

@@ -18,7 +18,7 @@ struct SpReplay {
     bool is_looking_ahead;
 
     SpPipeView *pipe_view; /* NULL until one of its lines is seen */
-    SpCpu *committing;     /* whose cycle its records have begun, or NULL */
+    GPtrArray *committing; /* the CPUs that its records show to commit at `commit_tick` */
     uint64_t commit_tick;
     SpOp heading; /* an instruction's own line, until its first micro-op's time is known */
 };
@@ -27,6 +27,8 @@ SpReplay *sp_replay_new(const SpReading *reading, GError **error)
 {
     g_autoptr(SpReplay) replay = g_new0(SpReplay, 1);
     replay->configs = sp_cpu_configs_beside(sp_input_path(reading->input));
+    replay->committing = g_ptr_array_new();
+    replay->commit_tick = SP_NO_TICK;
     replay->lookahead = g_array_new(false, false, sizeof(SpOp));
     return sp_machine_init(&replay->machine, reading->options, error) ? g_steal_pointer(&replay)
                                                                       : NULL;
@@ -38,6 +40,7 @@ void sp_replay_free(SpReplay *replay)
     sp_machine_clear(&replay->machine);
     g_hash_table_unref(replay->configs);
     g_array_unref(replay->lookahead);
+    g_ptr_array_unref(replay->committing);
     g_free(replay);
 }
 
@@ -86,9 +89,10 @@ static void run_committed(SpMachine *machine, const SpOp *op)
 
 static void end_recorded_cycle(SpReplay *replay)
 {
-    if (replay->committing)
-        sp_commit_cycle(&replay->machine, replay->committing, replay->commit_tick);
-    replay->committing = NULL;
+    for (guint i = 0; i < replay->committing->len; i++)
+        sp_commit_cycle(&replay->machine, replay->committing->pdata[i], replay->commit_tick);
+    g_ptr_array_set_size(replay->committing, 0);
+    replay->commit_tick = SP_NO_TICK;
 }
 
 /* An operation that faulted has no time of commit, and joins the cycle before it. */
@@ -99,11 +103,14 @@ static void run_recorded(SpReplay *replay, const SpOp *op)
         return;
     }
     SpCpu *cpu = op->site.thread->cpu;
-    if (cpu != replay->committing || (op->committed && op->committed != replay->commit_tick)) {
+    if (op->committed && op->committed != replay->commit_tick) {
         end_recorded_cycle(replay);
-        replay->committing = cpu;
-        replay->commit_tick = op->committed ? op->committed : SP_NO_TICK;
+        replay->commit_tick = op->committed;
     }
+    if (!op->committed && cpu->n_committing == 0)
+        end_recorded_cycle(replay);
+    if (cpu->n_committing == 0)
+        g_ptr_array_add(replay->committing, cpu);
     if (replay->heading.is_heading)
         sp_commit_add(&replay->machine, &replay->heading);
     replay->heading.is_heading = false;
@@ -129,7 +136,8 @@ static void run_op(const SpOp *op, void *data)
         run_recorded(replay, op);
         return;
     }
-    end_recorded_cycle(replay);
+    if (replay->committing->len)
+        end_recorded_cycle(replay);
     if (op->site.operation.kind == SP_LINE_COMMIT)
         take_commit_line(machine, cpu, op->tick, op->site.operation.number);
     else if (cpu->stamps == SP_STAMP_COMMIT_RATE)

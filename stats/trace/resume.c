@@ -1,7 +1,10 @@
 #include "stats/trace/resume.h"
 
 #define MAX_PARKED_STACKS 64
-#define PARKED_SEARCH_DEPTH 32
+
+/* x86 kernels make 32 calls that never return just before they switch tasks. */
+#define PARKED_SEARCH_DEPTH 64
+
 #define MAX_X86_CALL_SIZE 8
 #define MAX_RISC_CALL_SIZE 4
 

@@ -6,6 +6,7 @@
 #endif
 
 #define FIRST_CAPACITY 1024
+#define MAX_LANES 64
 #define INLINE static inline __attribute__((always_inline))
 
 /* The three steps that take the time. Each may read SP_KEY_PADDING bytes past `end`. */
@@ -14,6 +15,12 @@ typedef struct {
     bool (*matches)(const SpKnownLine *line, const char *at, const char *end);
     const char *(*find_line_end)(const char *at, const char *end);
 } Steps;
+
+void sp_events_clear(SpEvents *events)
+{
+    g_free(events->items);
+    sp_arena_clear(&events->scratch);
+}
 
 static void grow(SpEvents *events)
 {
@@ -32,7 +39,9 @@ static inline void add_event(SpEvents *events, SpEvent event)
 static void scan_stage(SpSiteCache *cache, SpSpan text, SpEvents *events)
 {
     SpPipeLine line = {0};
-    SpSite *site = sp_pipe_line_parse(text, &line) ? sp_site_cache_find_stage(cache, &line) : NULL;
+    SpSite *site = sp_pipe_line_parse(text, &line)
+                       ? sp_site_cache_find_stage(cache, &line, &events->scratch)
+                       : NULL;
     if (site)
         add_event(events, (SpEvent){line.tick, site, .sequence = line.sequence});
 }
@@ -49,26 +58,59 @@ static void scan_plainly(SpSiteCache *cache, SpSpan lines, SpEvents *events)
         uint64_t tick = sp_exec_take_tick(&text);
         SpExecLine line;
         if (sp_exec_parse_line(text, &line))
-            add_event(events, (SpEvent){tick, sp_site_cache_add_site(cache, &line),
-                                        .end = sp_span_end(text)});
+            add_event(events,
+                      (SpEvent){tick, sp_site_cache_add_site(cache, &line, &events->scratch),
+                                .end = sp_span_end(text)});
     }
 }
 
-/* The line at `at`, which most likely is one of the two that have followed `last` before. */
-INLINE SpKnownLine *recognise(Steps steps, SpSiteCache *cache, SpKnownLine *last, const char *at,
-                              const char *end)
-{
-    SpKnownLine *line = last->followers[0];
-    if (G_LIKELY(steps.matches(line, at, end)))
-        return line;
-    line = last->followers[1];
-    if (steps.matches(line, at, end))
-        return line;
+/* The lines of several CPUs take turns, so each line is guessed from the last of its own CPU. */
+typedef struct {
+    SpKnownLine *last[MAX_LANES];
+    unsigned count;
+    unsigned current;
+} Lanes;
 
-    line = sp_site_cache_find(cache, sp_span_between(at, steps.find_line_end(at, end) + 1));
-    if (line) {
+INLINE bool is_of_same_cpu(const SpKnownLine *line, SpSpan text)
+{
+    return line->name_length <= text.length && memcmp(line->key, text.data, line->name_length) == 0;
+}
+
+/* False if no lane is of the CPU that `text` names. */
+INLINE bool change_lane(Lanes *lanes, SpSpan text)
+{
+    unsigned lane = lanes->current;
+    for (unsigned n_left = lanes->count; n_left; n_left--) {
+        if (is_of_same_cpu(lanes->last[lane], text)) {
+            lanes->current = lane;
+            return true;
+        }
+        lane = lane + 1 < lanes->count ? lane + 1 : 0;
+    }
+    return false;
+}
+
+/* The line that `text` starts with, which most likely has followed its CPU's last one before. */
+INLINE SpKnownLine *recognise(Steps steps, SpSiteCache *cache, Lanes *lanes, SpSpan text,
+                              SpArena *scratch)
+{
+    const char *end = sp_span_end(text);
+    unsigned tried = lanes->current;
+    bool has_lane = change_lane(lanes, text);
+    SpKnownLine *last = lanes->last[lanes->current];
+    if (lanes->current != tried && steps.matches(last->followers[0], text.data, end))
+        return last->followers[0];
+    if (has_lane && steps.matches(last->followers[1], text.data, end))
+        return last->followers[1];
+
+    text = sp_span_between(text.data, steps.find_line_end(text.data, end) + 1);
+    SpKnownLine *line = sp_exec_may_be_line(text) ? sp_site_cache_find(cache, text, scratch) : NULL;
+    if (line && has_lane) {
         last->followers[1] = last->followers[0];
         last->followers[0] = line;
+    } else if (line && last->site && lanes->count < MAX_LANES) {
+        lanes->current = lanes->count++;
+        lanes->last[lanes->current] = line;
     }
     return line;
 }
@@ -76,7 +118,8 @@ INLINE SpKnownLine *recognise(Steps steps, SpSiteCache *cache, SpKnownLine *last
 INLINE void scan_by_guessing(Steps steps, SpSiteCache *cache, SpSpan lines, SpEvents *events)
 {
     const char *end = sp_span_end(lines);
-    SpKnownLine *last = sp_site_cache_start(cache);
+    Lanes lanes = {.last = {sp_site_cache_start(cache)}, .count = 1};
+    SpKnownLine *last = lanes.last[0];
     events->count = 0;
     uint64_t n_lines = 0;
     unsigned n_digits = 1; /* of the last tick, for a step that guesses the next */
@@ -88,7 +131,12 @@ INLINE void scan_by_guessing(Steps steps, SpSiteCache *cache, SpSpan lines, SpEv
             continue;
         }
         uint64_t tick = steps.take_tick(&at, end, &n_digits);
-        SpKnownLine *line = recognise(steps, cache, last, at, end);
+        SpKnownLine *line = last->followers[0];
+        if (G_UNLIKELY(!steps.matches(line, at, end))) {
+            lanes.last[lanes.current] = last;
+            line = recognise(steps, cache, &lanes, sp_span_between(at, end), &events->scratch);
+            last = lanes.last[lanes.current];
+        }
         if (G_LIKELY(line && line->site)) {
             at = steps.find_line_end(at + line->length - 1, end);
             add_event(events, (SpEvent){tick, line->site, .end = at});
@@ -217,6 +265,7 @@ SpScanner sp_best_scanner(void)
 
 void sp_scan(SpScanner scanner, SpSiteCache *cache, SpSpan lines, SpEvents *events)
 {
+    sp_arena_reset(&events->scratch);
     switch (scanner) {
     case SP_SCANNER_PLAIN:
         scan_plainly(cache, lines, events);

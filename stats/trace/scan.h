@@ -18,8 +18,12 @@ typedef struct {
     size_t count;
     size_t capacity;
     uint64_t n_lines; /* of any kind */
+    SpArena scratch;  /* the parsed lines of the sites that are new */
 } SpEvents;
 
+void sp_events_clear(SpEvents *events);
+
 /* Replaces `events` by those of `lines`, which end with LF and are followed by SP_KEY_PADDING
- * readable bytes. Their sites belong to `cache`; the plain scanner's borrow from `lines` too. */
+ * readable bytes. Their sites belong to `cache`; a new one's `line` lasts only as long as the
+ * events and `lines` do. */
 void sp_scan(SpScanner scanner, SpSiteCache *cache, SpSpan lines, SpEvents *events);

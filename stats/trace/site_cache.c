@@ -2,62 +2,79 @@
 
 #include "util/hash.h"
 
-#define CHUNK_SIZE (64 * 1024)
+#define FIRST_CAPACITY 1024
+
+/* How many times its size a cache may take, if one lookup in so many finds an old line. */
+#define MOST_GROWTH 8
+#define LEAST_HITS 8
+
+/* Small, as most lookups in a varied trace are for new lines, and wait for memory here. */
+typedef struct {
+    uint32_t hash;
+    uint32_t number; /* of the line in `known`; 0 marks a free slot */
+} Slot;
 
 typedef struct {
-    char *spare;
-    size_t n_spare;
-} Arena;
+    SpOperation operation;
+    size_t disassembly_length;
+} KnownOperation;
 
 /* Scanners write to lines while the replay reads sites, so the two never share a cache line. */
 struct SpSiteCache {
-    Arena line_arena;
-    Arena site_arena;
-    Arena parsed_arena;
-    GPtrArray *chunks;
-    size_t size;
-
-    GPtrArray *lines;
-    SpIntMap index; /* hash of the key → line */
+    SpArena lines;
+    SpArena sites;
+    Slot *slots;
+    size_t capacity;
+    GPtrArray *known;
+    size_t n_hits;
     SpKnownLine *start;
+
+    /* Many addresses have the same instruction. These are by whether it is a micro-op. */
+    SpStrings operation_texts[2];
+    GArray *operations[2]; /* of KnownOperation, by text */
+    size_t operations_size;
 
     SpSite dispatch;
     SpSite retirement;
     GString *fetch_key;
 };
 
-static void *allocate(SpSiteCache *cache, Arena *arena, size_t size)
+static SpKnownLine *new_line(SpSiteCache *cache, SpSpan key, SpSite *site)
 {
-    size = (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
-    if (arena->n_spare < size) {
-        arena->n_spare = MAX(size, CHUNK_SIZE);
-        arena->spare = g_malloc0(arena->n_spare + SP_KEY_PADDING);
-        g_ptr_array_add(cache->chunks, arena->spare);
-    }
-    cache->size += size;
-    arena->n_spare -= size;
-    arena->spare += size;
-    return arena->spare - size;
-}
-
-static SpKnownLine *new_line(SpSiteCache *cache, SpSpan key)
-{
-    SpKnownLine *line = allocate(cache, &cache->line_arena, sizeof *line + key.length);
-    line->followers[0] = line->followers[1] = cache->start ? cache->start : line;
-    line->length = (uint32_t)key.length;
+    SpKnownLine *line = sp_arena_allocate(&cache->lines, sizeof *line + key.length);
+    SpKnownLine *start = cache->start ? cache->start : line;
+    *line = (SpKnownLine){{start, start}, site, (uint32_t)key.length, (uint32_t)key.length};
     memcpy(line->key, key.data, key.length);
     return line;
+}
+
+void sp_site_cache_reset(SpSiteCache *cache)
+{
+    sp_arena_reset(&cache->lines);
+    sp_arena_reset(&cache->sites);
+    memset(cache->slots, 0, cache->capacity * sizeof *cache->slots);
+    g_ptr_array_set_size(cache->known, 1);
+    cache->n_hits = cache->operations_size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++) {
+        sp_strings_clear(&cache->operation_texts[i]);
+        g_array_set_size(cache->operations[i], 0);
+    }
+    cache->start = NULL;
+    cache->start = new_line(cache, sp_span_of("\n"), NULL); /* an empty line */
 }
 
 SpSiteCache *sp_site_cache_new(void)
 {
     SpSiteCache *cache = g_new0(SpSiteCache, 1);
-    cache->chunks = g_ptr_array_new_with_free_func(g_free);
-    cache->lines = g_ptr_array_new();
-    cache->start = new_line(cache, sp_span_of("\n")); /* an empty line, which has no site */
+    cache->capacity = FIRST_CAPACITY;
+    cache->slots = g_new(Slot, cache->capacity);
+    cache->known = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++)
+        cache->operations[i] = g_array_new(false, false, sizeof(KnownOperation));
     cache->dispatch.operation.kind = SP_LINE_DISPATCH;
     cache->retirement.operation.kind = SP_LINE_RETIRE;
     cache->fetch_key = g_string_new(NULL);
+    sp_site_cache_reset(cache);
     return cache;
 }
 
@@ -65,16 +82,24 @@ void sp_site_cache_free(SpSiteCache *cache)
 {
     if (!cache)
         return;
-    g_ptr_array_unref(cache->chunks);
-    g_ptr_array_unref(cache->lines);
-    sp_int_map_clear(&cache->index);
+    sp_arena_clear(&cache->lines);
+    sp_arena_clear(&cache->sites);
+    g_free(cache->slots);
+    g_ptr_array_unref(cache->known);
+    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++) {
+        sp_strings_clear(&cache->operation_texts[i]);
+        g_array_unref(cache->operations[i]);
+    }
     g_string_free(cache->fetch_key, true);
     g_free(cache);
 }
 
-size_t sp_site_cache_size(const SpSiteCache *cache)
+bool sp_site_cache_is_full(const SpSiteCache *cache, size_t size)
 {
-    return cache->size + cache->index.capacity * sizeof(SpIntMapSlot);
+    size_t used = cache->lines.size - cache->lines.n_spare + cache->sites.size -
+                  cache->sites.n_spare + cache->operations_size;
+    bool is_useful = cache->n_hits * LEAST_HITS > cache->known->len;
+    return used / (is_useful ? MOST_GROWTH : 1) > size;
 }
 
 SpKnownLine *sp_site_cache_start(SpSiteCache *cache)
@@ -82,90 +107,135 @@ SpKnownLine *sp_site_cache_start(SpSiteCache *cache)
     return cache->start;
 }
 
-SpSite *sp_site_cache_add_site(SpSiteCache *cache, const SpExecLine *line)
+SpSite *sp_site_cache_add_site(SpSiteCache *cache, const SpExecLine *line, SpArena *scratch)
 {
-    SpSite *site = allocate(cache, &cache->site_arena, sizeof *site);
-    SpExecLine *copy = allocate(cache, &cache->parsed_arena, sizeof *copy);
+    SpExecLine *copy = sp_arena_allocate(scratch, sizeof *copy);
     *copy = *line;
-    site->operation = line->operation;
-    site->line = copy;
+    SpSite *site = sp_arena_allocate(&cache->sites, sizeof *site);
+    *site = (SpSite){.operation = line->operation, .line = copy};
     return site;
 }
 
-/* Makes a part of `text` point into its copy. */
-static void rebase(SpSpan *part, SpSpan text, const char *copy)
+static bool has_key(const SpKnownLine *line, SpSpan key)
 {
-    if (part->data)
-        part->data = copy + (part->data - text.data);
+    return sp_span_equal(key, (SpSpan){line->key, line->length});
 }
 
-static SpKnownLine *add_line(SpSiteCache *cache, SpSpan key, SpExecLine parsed)
+/* Where the line is, or would go. */
+static Slot *find_slot(const SpSiteCache *cache, SpSpan key, uint32_t hash)
 {
-    SpKnownLine *line = new_line(cache, key);
-    rebase(&parsed.cpu, key, line->key);
-    rebase(&parsed.symbol, key, line->key);
-    rebase(&parsed.disassembly, key, line->key);
-    line->site = sp_site_cache_add_site(cache, &parsed);
+    size_t mask = cache->capacity - 1;
+    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+        Slot *slot = &cache->slots[at];
+        if (!slot->number ||
+            (slot->hash == hash && has_key(cache->known->pdata[slot->number], key)))
+            return slot;
+    }
+}
+
+static SpKnownLine *hit(SpSiteCache *cache, const Slot *slot)
+{
+    cache->n_hits++;
+    return cache->known->pdata[slot->number];
+}
+
+static void grow(SpSiteCache *cache)
+{
+    g_autofree Slot *old = cache->slots;
+    size_t n_old = cache->capacity;
+    cache->capacity *= 2;
+    cache->slots = g_new0(Slot, cache->capacity);
+    size_t mask = cache->capacity - 1;
+    for (size_t i = 0; i < n_old; i++) {
+        if (!old[i].number)
+            continue;
+        size_t at = old[i].hash & mask;
+        while (cache->slots[at].number)
+            at = (at + 1) & mask;
+        cache->slots[at] = old[i];
+    }
+}
+
+static SpKnownLine *remember(SpSiteCache *cache, Slot *slot, SpKnownLine *line, uint32_t hash)
+{
+    *slot = (Slot){hash, cache->known->len};
+    g_ptr_array_add(cache->known, line);
+    if ((size_t)cache->known->len * 4 > cache->capacity * 3)
+        grow(cache);
     return line;
 }
 
-static SpKnownLine *look_up(const SpSiteCache *cache, SpSpan key, uint64_t hash)
+/* What sp_exec_parse_operation() does, but only once for each text. */
+static void find_operation(SpSiteCache *cache, SpSpan text, SpExecLine *line)
 {
-    uint32_t index = sp_int_map_find(&cache->index, hash);
-    SpKnownLine *line = index == SP_NO_INDEX ? NULL : cache->lines->pdata[index];
-    return line && sp_span_equal(key, (SpSpan){line->key, line->length}) ? line : NULL;
+    SpOperation place = line->operation;
+    bool is_micro_op = place.part >= SP_PART_FIRST_MICRO;
+    GArray *known = cache->operations[is_micro_op];
+    uint32_t index = sp_strings_add(&cache->operation_texts[is_micro_op], text);
+    if (index == known->len) {
+        sp_exec_parse_operation(text, line);
+        g_array_append_vals(known, &(KnownOperation){line->operation, line->disassembly.length}, 1);
+        cache->operations_size += 2 * (text.length + sizeof(KnownOperation));
+        return;
+    }
+    const KnownOperation *found = &g_array_index(known, KnownOperation, index);
+    line->disassembly = (SpSpan){text.data, found->disassembly_length};
+    line->operation = found->operation;
+    if (is_micro_op) {
+        line->operation.part = place.part;
+        line->operation.number = place.number;
+    }
 }
 
-static SpKnownLine *remember(SpSiteCache *cache, SpKnownLine *line, uint64_t hash)
+SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, SpArena *scratch)
 {
-    sp_int_map_add(&cache->index, hash, cache->lines->len);
-    g_ptr_array_add(cache->lines, line);
-    return line;
-}
-
-SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text)
-{
-    if (!sp_exec_may_be_line(text))
-        return NULL;
     const char *equals = memchr(text.data, '=', text.length);
     SpSpan key = equals ? sp_span_between(text.data, equals + 1) : text;
-    uint64_t hash = sp_hash_span(key);
-    SpKnownLine *line = look_up(cache, key, hash);
-    if (line)
-        return line;
+    uint32_t hash = (uint32_t)sp_hash_span(key);
+    Slot *slot = find_slot(cache, key, hash);
+    if (slot->number)
+        return hit(cache, slot);
 
-    SpSpan rest = text;
+    SpSpan rest = {text.data, text.length - 1};
+    rest.length -= sp_span_ends_with(rest, "\r");
     SpExecLine parsed;
-    if (!sp_exec_parse_line(sp_span_take_line(&rest), &parsed))
+    if (!sp_exec_parse_place(&rest, &parsed))
         return NULL;
-    if (parsed.disassembly.data >= sp_span_end(key)) /* a name has '=' in it */
-        return add_line(cache, text, parsed);
-    return remember(cache, add_line(cache, key, parsed), hash);
+    bool name_has_equals = equals && rest.data > equals;
+    if (parsed.operation.kind == SP_LINE_EXEC)
+        find_operation(cache,
+                       equals && !name_has_equals ? sp_span_between(rest.data, equals)
+                                                  : sp_span_take(&rest, '='),
+                       &parsed);
+
+    SpSite *site = sp_site_cache_add_site(cache, &parsed, scratch);
+    SpKnownLine *line = new_line(cache, name_has_equals ? text : key, site);
+    line->name_length = MIN((uint32_t)(sp_span_end(parsed.cpu) + 1 - text.data), line->length);
+    return name_has_equals ? line : remember(cache, slot, line, hash);
 }
 
 /* The key leaves out the numbers that differ each time. */
-static SpSite *find_fetch(SpSiteCache *cache, SpPipeLine fetch)
+static SpSite *find_fetch(SpSiteCache *cache, const SpPipeLine *fetch, SpArena *scratch)
 {
     GString *text =
-        g_string_set_size(cache->fetch_key, fetch.place.length + fetch.disassembly.length);
-    memcpy(text->str, fetch.place.data, fetch.place.length);
-    memcpy(text->str + fetch.place.length, fetch.disassembly.data, fetch.disassembly.length);
+        g_string_set_size(cache->fetch_key, fetch->place.length + fetch->disassembly.length);
+    memcpy(text->str, fetch->place.data, fetch->place.length);
+    memcpy(text->str + fetch->place.length, fetch->disassembly.data, fetch->disassembly.length);
     SpSpan key = {text->str, text->len};
-    uint64_t hash = ~sp_hash_span(key);
-    const SpKnownLine *line = look_up(cache, key, hash);
-    if (line)
-        return line->site;
-
-    fetch.disassembly.data = text->str + fetch.place.length;
+    uint32_t hash = ~(uint32_t)sp_hash_span(key);
+    Slot *slot = find_slot(cache, key, hash);
+    if (slot->number)
+        return hit(cache, slot)->site;
     SpExecLine parsed;
-    if (!sp_pipe_line_describe(&fetch, &parsed))
+    if (!sp_pipe_line_describe(fetch, &parsed))
         return NULL;
-    return remember(cache, add_line(cache, key, parsed), hash)->site;
+    SpSite *site = sp_site_cache_add_site(cache, &parsed, scratch);
+    return remember(cache, slot, new_line(cache, key, site), hash)->site;
 }
 
-SpSite *sp_site_cache_find_stage(SpSiteCache *cache, const SpPipeLine *line)
+SpSite *sp_site_cache_find_stage(SpSiteCache *cache, const SpPipeLine *line, SpArena *scratch)
 {
     if (line->kind == SP_LINE_FETCH)
-        return find_fetch(cache, *line);
+        return find_fetch(cache, line, scratch);
     return line->kind == SP_LINE_DISPATCH ? &cache->dispatch : &cache->retirement;
 }

@@ -112,6 +112,12 @@ static void add_thread(SpThreads *threads, SpCpu *cpu, uint32_t number)
 
 SpThread *sp_threads_find(SpThreads *threads, const SpExecLine *line)
 {
+    SpThread *last = threads->last_found;
+    const SpInterned *name = last ? &threads->cpu_names.items[last->cpu->index] : NULL;
+    if (last && last->number == line->thread &&
+        sp_span_equal(line->cpu, (SpSpan){name->text, name->length}))
+        return last;
+
     uint32_t cpu = sp_strings_add(&threads->cpu_names, line->cpu);
     if (cpu == threads->cpus->len)
         g_ptr_array_add(threads->cpus, sp_cpu_new(line->cpu, cpu));
@@ -120,7 +126,8 @@ SpThread *sp_threads_find(SpThreads *threads, const SpExecLine *line)
         sp_int_map_add(&threads->index, sp_pair_key(cpu, line->thread), threads->threads->len);
     if (index == threads->threads->len)
         add_thread(threads, threads->cpus->pdata[cpu], line->thread);
-    return threads->threads->pdata[index];
+    threads->last_found = threads->threads->pdata[index];
+    return threads->last_found;
 }
 
 /* Whether two names first differ in a part that one of them calls "switch". */

@@ -88,6 +88,7 @@ typedef struct {
     uint32_t n_named_systems;
 
     SpLedger *ledger;
+    SpThread *last_found;
     SpStrings cpu_names;
     SpIntMap index; /* (CPU, thread number) → thread */
     GHashTable *seats;

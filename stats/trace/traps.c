@@ -44,8 +44,8 @@ static bool is_entry(const SpGuest *guest, const SpStack *stack, const SpPlace *
 /* Whether the privilege has plainly risen. */
 static bool rises(const SpStack *stack, SpStep from, const SpPlace *to)
 {
-    if (to->function == SP_FUNCTION_FIRMWARE && code_of(stack)->has_kernel &&
-        !is_in_firmware(stack, from))
+    if (sp_is_firmware_address(to->pc) && to->space == SP_SPACE_USER &&
+        code_of(stack)->has_kernel && !is_in_firmware(stack, from))
         return true;
     if (from.flow == SP_FLOW_TRAP_RETURN)
         return false;
@@ -186,7 +186,12 @@ bool sp_left_kernel_unseen(const SpGuest *guest, const SpStack *stack, SpStep fr
     if (to->role == SP_ROLE_SYSTEM_CALL && to->is_entry)
         return true;
 
-    bool is_leaving = top_role(stack) == SP_ROLE_EXIT || is_in_firmware(stack, from);
+    /* The code that enters and leaves the kernel runs with interrupts off. */
+    bool is_entry_code = to->role == SP_ROLE_ENTRY &&
+                         to->function == sp_stack_top(stack)->function &&
+                         to->function != SP_FUNCTION_KERNEL;
+    bool is_leaving =
+        is_entry_code || top_role(stack) == SP_ROLE_EXIT || is_in_firmware(stack, from);
     if (!is_leaving || !sp_is_certain_trap(guest, stack, from, to))
         return false;
     uint32_t trap = newest_trap(stack);

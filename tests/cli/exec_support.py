@@ -30,14 +30,21 @@ DISASSEMBLY = {
 }
 STEP = re.compile(r"(?:(\S+): )?([^\s+]+)(?:\+(\d+))?(?: (.*))?", re.S)
 KERNEL = 0xffffffff80000000
+LINUX = {"vectors", "ret_to_user", "cpu_switch_to", "__switch_to_asm", "__switch_to",
+         "ret_from_fork", "do_task_dead", "copy_page_range", "setup_new_exec"}
 TICKS_PER_STEP = 500
+
+
+def in_kernel(name):
+    return name.startswith("k_") or name in LINUX
 
 
 def trace_text(script, isa="arm"):
     """A trace from steps such as "main+4 call; f; system.cpu1: g+8 ret".
 
-    An operation is a key of DISASSEMBLY, or is printed as it is. A function whose name starts
-    with k_ is in the kernel, and one named 0x... is a bare address.
+    An operation is a key of DISASSEMBLY, or is printed as it is; " @0x..." after it is the address
+    that it loads or stores. A function is in the kernel if its name starts with k_ or is one of
+    Linux's. One named 0x... is a bare address.
     """
     starts = {}
     lines = []
@@ -46,12 +53,15 @@ def trace_text(script, isa="arm"):
         if name.startswith("0x"):
             place = f"{int(name, 16) + int(offset or 0):#x}"
         else:
-            start = starts.setdefault(name, (len(starts) + 1 << 16) + KERNEL * (name[:2] == "k_"))
+            start = starts.setdefault(name, (len(starts) + 1 << 16) + KERNEL * in_kernel(name))
             place = f"{start + int(offset or 0):#x} @{name}" + (f"+{offset}" if offset else "")
-        text = DISASSEMBLY[isa].get(operation or "op", operation)
+        operation, _, address = (operation or "op").partition(" @")
+        text = DISASSEMBLY[isa].get(operation, operation)
+        access = "MemWrite" if re.match(r" *s[td]|mov\tDS", text) else "MemRead"
+        results = f"{access} :  A={address}" if address else "IntAlu : "
         cpu, _, thread = (cpu or "system.cpu").partition("/")
         lines.append(f"{number * TICKS_PER_STEP:7}: {cpu}: {thread or 'T0'} : {place}    : "
-                     f"{text:26} : IntAlu : \n")
+                     f"{text:26} : {results}\n")
     return "".join(lines)
 
 

@@ -54,7 +54,8 @@ class Corpus(TraceTest):
         for name in ANSWERS:
             with self.subTest(name):
                 self.check(name, "--binary", binary_of(name))
-                self.assertEqual(self.call(TRACES / name, "--binary", binary_of(name)).stderr, "")
+                said = self.call(TRACES / name, "--binary", binary_of(name)).stderr
+                self.assertRegex(said, r"^(note: this O3 trace .*\n)?$")
 
     def test_the_second_core_has_its_own_profile(self):
         run = (TRACES / "riscv-two-cores", "-C", "1")
@@ -88,8 +89,10 @@ class Corpus(TraceTest):
             small, large = (
                 by(self.rows(CORPUS / "own/gem5/cache-sweep" / size / model / "1"), "symbol")
                 for size in ("4kB", "32kB"))
-            self.assertEqual(int(small["chase_phase"]["self"]) - int(large["chase_phase"]["self"]),
-                             growth)
+            # O3's figure is by fetch stamps, which are off at the ends of the loop.
+            self.assertAlmostEqual(
+                int(small["chase_phase"]["self"]) - int(large["chase_phase"]["self"]), growth,
+                delta=growth / 100 if model == "O3" else 0)
 
     def test_an_old_32_bit_trace_among_other_output(self):
         run = CORPUS / "public/gem5/traces/exec-arm-minor/m5out"

@@ -41,7 +41,8 @@ SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, bool deman
     *writer = (SpChromeWriter){
         .stream = stream,
         .demangles = demangles,
-        .out = g_string_new("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"),
+        .out = g_string_new("{\"displayTimeUnit\":\"ns\","
+                            "\"otherData\":{\"creator\":\"stats-profile\"},\"traceEvents\":[\n"),
         .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .first_thread = 1,
     };

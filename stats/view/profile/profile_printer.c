@@ -70,6 +70,8 @@ SpProfilePrinter *sp_profile_printer_new(const SpProfileOptions *options, const 
         SpTable *table = add_table(printer);
         sp_table_add_job_columns(table, jobs);
         sp_table_add_column(table, "cpu", SP_COLUMN_TEXT);
+        if (options->study.source.read.interval.given)
+            sp_table_add_column(table, "tick", SP_COLUMN_NUMBER);
         sp_add_columns(table, printer->view->columns);
     }
     return printer;
@@ -106,10 +108,17 @@ static void add_text_table(SpProfilePrinter *printer, const SpProfileItem *item)
     const SpCpuResult *result = item->result;
     const char *job = item->run->job->name;
     SpTable *table = add_table(printer);
+    GString *title = g_string_new(job);
+    if (!g_str_has_prefix(job, result->cpu) || !item->run->job->is_file)
+        g_string_append_printf(title, ", %s", result->cpu);
+    if (result->tick.given)
+        g_string_append_printf(title, ", from tick %" G_GUINT64_FORMAT, result->tick.value);
     g_autofree char *amount = sp_describe_cost(&result->metric, result->total);
-    bool same_name = g_str_has_prefix(job, result->cpu) && item->run->job->is_file;
-    table->title = same_name ? g_strdup_printf("%s: %s", job, amount)
-                             : g_strdup_printf("%s, %s: %s", job, result->cpu, amount);
+    g_string_append_printf(title, ": %s", amount);
+    if (result->untraced)
+        g_string_append_printf(title, ", and %" G_GINT64_FORMAT " " SP_UNTRACED_SYMBOL,
+                               result->untraced);
+    table->title = g_string_free(title, false);
     printer->view->fill_text(table, item);
 }
 

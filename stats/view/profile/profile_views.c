@@ -7,6 +7,9 @@ void sp_start_profile_row(SpTable *table, const SpProfileItem *item)
 {
     sp_table_add_job(table, item->run->job);
     sp_table_add_text(table, item->result->cpu);
+    if (item->result->tick.given)
+        sp_table_add_value(
+            table, (SpValue){.kind = SP_VALUE_EXACT, .magnitude = item->result->tick.value});
 }
 
 void sp_add_columns(SpTable *table, const SpColumn *columns)
@@ -25,6 +28,16 @@ void sp_add_share(SpTable *table, const SpProfileItem *item, SpCost cost)
     sp_table_add_value(table, sp_value_percent(cost, item->result->total));
 }
 
+/* It is in no total, so it has no share. */
+static void add_untraced_row(SpTable *table, const SpProfileItem *item)
+{
+    sp_start_profile_row(table, item);
+    sp_table_add_text(table, SP_UNTRACED_SYMBOL);
+    sp_add_cost(table, item, item->result->untraced);
+    while (table->cells->len % table->columns->len)
+        sp_table_add_value(table, SP_ABSENT);
+}
+
 static void add_function_rows(SpTable *table, const SpProfileItem *item)
 {
     const SpCpuResult *result = item->result;
@@ -41,6 +54,8 @@ static void add_function_rows(SpTable *table, const SpProfileItem *item)
                            has_totals ? sp_value_percent(row->total, result->total) : SP_ABSENT);
         sp_table_add_value(table, result->has_calls ? sp_value_integer(row->calls) : SP_ABSENT);
     }
+    if (result->untraced)
+        add_untraced_row(table, item);
 }
 
 static bool is_time(const SpMetric *metric)
@@ -61,6 +76,7 @@ typedef struct {
     bool calls;
     bool per_call;
     bool instructions;
+    bool states;
 } Extras;
 
 static void add_function_line(SpTable *table, const SpProfileItem *item, const SpFunctionCost *row,
@@ -85,6 +101,8 @@ static void add_function_line(SpTable *table, const SpProfileItem *item, const S
         sp_table_add_value(table, sp_value_integer(row->instructions));
         add_quotient(table, sp_metric_value(metric, row->self), row->instructions);
     }
+    for (size_t i = 0; extras.states && i < SP_N_STATES; i++)
+        sp_table_add_value(table, sp_value_percent(row->states[i], row->self));
     sp_table_add_text(table, row->label);
 }
 
@@ -97,6 +115,7 @@ static void fill_function_text(SpTable *table, const SpProfileItem *item)
         .calls = result->has_calls,
         .per_call = result->has_calls && is_time(&result->metric),
         .instructions = list->has_instructions,
+        .states = list->has_states,
     };
     sp_table_add_column(table, "self%", SP_COLUMN_PERCENT);
     sp_table_add_column(table, "self", SP_COLUMN_NUMBER);
@@ -114,6 +133,8 @@ static void fill_function_text(SpTable *table, const SpProfileItem *item)
         sp_table_add_column(table, "insts", SP_COLUMN_NUMBER);
         sp_table_add_column(table, "ticks/inst", SP_COLUMN_RATIO);
     }
+    for (size_t i = 0; extras.states && i < SP_N_STATES; i++)
+        sp_table_add_column(table, sp_state_names[i], SP_COLUMN_PERCENT);
     sp_table_add_column(table, "symbol", SP_COLUMN_TEXT);
 
     for (size_t i = 0; i < list->count; i++)
