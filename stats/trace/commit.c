@@ -32,7 +32,7 @@ bool sp_count_squash(SpThread *thread, const SpOp *next)
 }
 
 /* When the operation entered the reorder buffer, or the earliest that it can have. */
-static uint64_t dispatch_of(SpCpu *cpu, const SpOp *op, uint64_t committed)
+static uint64_t dispatch_of(SpCpu *cpu, const SpOp *op, uint64_t committed, bool follows_squash)
 {
     if (op->dispatched)
         return MIN(op->dispatched, committed);
@@ -46,12 +46,12 @@ static uint64_t dispatch_of(SpCpu *cpu, const SpOp *op, uint64_t committed)
     }
     uint64_t earliest = op->tick + MIN(front_end, shortest);
 
-    /* The oldest operation has its operands, so a quick one that commits late was held up outside.
-     */
+    /* The oldest operation has its operands. So if a quick one commits late, it was kept out of
+     * the buffer: by a full store queue, or while the squashed ones left. */
     const SpTraits *traits = &op->site.operation.traits;
-    bool is_quick = !traits->takes_long && (traits->writes_memory || !traits->touches_memory);
+    bool is_kept_out = traits->writes_memory || (follows_squash && !traits->touches_memory);
     uint64_t in_buffer = MIN(committed, LEAST_CYCLES_TO_COMMIT * cpu->cycle);
-    return is_quick ? MAX(earliest, committed - in_buffer) : earliest;
+    return is_kept_out && !traits->takes_long ? MAX(earliest, committed - in_buffer) : earliest;
 }
 
 /* The line of an instruction that has micro-ops is no operation, if they follow it. */
@@ -71,10 +71,11 @@ static void run_after_wait(SpMachine *machine, const SpOp *line, const SpOp *op,
 {
     SpThread *thread = op->site.thread;
     SpCpu *cpu = thread->cpu;
-    uint64_t dispatched = dispatch_of(cpu, op, tick);
     bool is_charged =
         sp_begins_instruction(thread, &line->site) && sp_arrive(machine, thread, &line->site, tick);
-    if (!is_charged && sp_count_squash(thread, op))
+    bool follows_squash = !is_charged && sp_count_squash(thread, op);
+    uint64_t dispatched = dispatch_of(cpu, op, tick, follows_squash);
+    if (follows_squash)
         sp_spend(machine, thread, dispatched, SP_FLUSHED);
     run(machine, line);
 
