@@ -38,15 +38,14 @@ rules: linux
 """
 
 
-def share_in_other(setting: Setting, trace: Path, name: str) -> Figure:
-    """QEMU's ticks mean nothing, so this counts instructions."""
-    counts: Counter[str] = Counter()
-    table = run(setting.program, trace, "--rules", "linux", "-c", "--metric", "insts",
+def share_in_other(setting: Setting, trace: Path, name: str, metric: str) -> Figure:
+    costs: Counter[str] = Counter()
+    table = run(setting.program, trace, "--rules", "linux", "-c", "--metric", metric,
                 "--format", "csv")
     for row in csv.DictReader(table.splitlines()):
-        counts[row["category"]] += int(row["value"])
-    busy = counts.total() - counts["idle"] - counts["user"]
-    return Figure(f"{name}: busy kernel in `other`", 100 * counts["other"] / busy, at_most=10)
+        costs[row["category"]] += int(row["value"])
+    busy = costs.total() - costs["idle"] - costs["user"]
+    return Figure(f"{name}: busy kernel in `other`", 100 * costs["other"] / busy, at_most=10)
 
 
 def figures(setting: Setting, folder: Path, name: str,
@@ -56,7 +55,6 @@ def figures(setting: Setting, folder: Path, name: str,
     yield scorer.tasks()
     if stamps_starts:
         yield scorer.timeline()
-    yield share_in_other(setting, folder / "trace.out", name)
 
 
 def figures_without_addresses(setting: Setting, folder: Path, name: str) -> Iterator[Figure]:
@@ -80,6 +78,8 @@ def under_qemu(setting: Setting, architecture: str) -> Iterator[Figure]:
         qemu_run.log_job(setting.runs, architecture, MIXED_JOB, machine.symbols, folder)
         qemu_log.convert(machine, folder)
     yield from figures(setting, folder, f"QEMU {architecture}")
+    # QEMU's ticks mean nothing.
+    yield share_in_other(setting, folder / "trace.out", f"QEMU {architecture}", "insts")
     yield from figures_without_addresses(setting, folder, f"QEMU {architecture}")
 
 
@@ -119,6 +119,7 @@ def under_gem5(setting: Setting) -> Iterator[Figure]:
             gem5_log.convert(Arm(boot / "vmlinux"), top / name)
         yield from figures(setting, top / name, f"gem5 {name}",
                            stamps_starts="--cpu=O3" not in arguments)
+        yield share_in_other(setting, top / name / "trace.out", f"gem5 {name}", "ticks")
 
     # gem5 is deterministic, so the truth of the full trace holds for this one too. It counts the
     # returns to user mode, which this trace lacks.

@@ -18,6 +18,9 @@ class Symbols:
         self.use(self.name_at)
 
     def add(self, address: int, name: str, is_function: bool) -> None:
+        """gem5 keeps only the first symbol of a name, so other static functions go unnamed."""
+        if name in self.address_of:
+            return
         self.address_of[name] = address
         self.name_at[address] = name
         if is_function:
