@@ -42,18 +42,32 @@ static void give(const Reading *reading, const char *section, const char *key)
     g_string_truncate(text, 0);
 }
 
+static int by_key(const void *a, const void *b)
+{
+    return strcmp((*(const SpJson *const *)a)->key, (*(const SpJson *const *)b)->key);
+}
+
+static void give_children(const Reading *reading, const SpJson *object)
+{
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    SP_JSON_EACH (member, object) {
+        if (holds_objects(member))
+            g_ptr_array_add(children, (SpJson *)member);
+    }
+    g_ptr_array_sort(children, by_key);
+    for (guint i = 0; i < children->len; i++)
+        append_value(reading->text, children->pdata[i], "name");
+    if (children->len)
+        give(reading, path_of(object), "children");
+}
+
 static void read_object(const Reading *reading, const SpJson *object)
 {
     static const char *const json_only[] = {"name", "path", "cxx_class", NULL};
     const char *section = path_of(object);
     if (!section)
         return;
-    SP_JSON_EACH (member, object) {
-        if (holds_objects(member))
-            append_value(reading->text, member, "name");
-    }
-    if (reading->text->len)
-        give(reading, section, "children");
+    give_children(reading, object);
     SP_JSON_EACH (member, object) {
         if (g_strv_contains(json_only, member->key))
             continue;

@@ -9,12 +9,12 @@
 bool sp_job_file_check_keys(const SpYamlNode *top, GError **error)
 {
     static const char *const keys[] = {
-        "name",    "desc",   "root",    "system",  "rules",  "dir",       "groups",
-        "pattern", "repeat", "include", "exclude", "config", "files",     "stats",
-        "dump",    "checks", "also",    "extract", "join",   "each_file", NULL,
+        "name",   "desc",    "root",    "system",    "rules",   "dir",   "groups", "pattern",
+        "repeat", "include", "exclude", "config",    "files",   "stats", "dump",   "checks",
+        "also",   "extract", "join",    "each_file", "weights", NULL,
     };
     static const char *const text_keys[] = {"name",    "root",   "system", "dir",
-                                            "pattern", "repeat", "dump"};
+                                            "pattern", "repeat", "dump",   "weights"};
     if (!sp_yaml_expect_keys(top, keys, "a job file", error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(text_keys); i++) {

@@ -243,8 +243,6 @@ bool sp_join_table_read(SpJoinTable *table, const char *path, SpJobSet *set, GEr
         return false;
     Loading loading = {.table = table, .set = set};
     SpSpan head = sp_span_trim(sp_input_peek(input, HEAD_SIZE));
-    if (sp_span_starts_with(head, "PK\3\4"))
-        return sp_fail_at(error, path, 0, "this is a spreadsheet; save it as CSV");
     bool is_json = sp_span_starts_with(head, "{") || sp_span_starts_with(head, "[");
     return (is_json ? read_json : read_csv)(&loading, input, error) &&
            check_keys(table, set, error);

@@ -171,7 +171,7 @@ static void choose_systems(SpJobSet *set, const SpJobQuery *query)
 }
 
 /* As when `dir` leaves out a group: such repeats would agree perfectly. */
-static void warn_of_shared_directories(const SpJobSet *set, SpNotes *notes)
+static void warn_of_shared_directories(SpJobSet *set, SpNotes *notes)
 {
     g_autoptr(GHashTable) by_directory = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < set->jobs->len; i++) {
@@ -180,8 +180,11 @@ static void warn_of_shared_directories(const SpJobSet *set, SpNotes *notes)
             continue;
         const SpJob *other = g_hash_table_lookup(by_directory, job->dir);
         if (other && g_strcmp0(other->system, job->system) == 0) {
-            sp_notes_add(notes, SP_NOTE_WARNING, job->dir, 0,
-                         "the jobs '%s' and '%s' both read this one run", other->name, job->name);
+            char *message =
+                g_strdup_printf("%s: the jobs '%s' and '%s' both read this one run; put "
+                                "every group in 'dir'",
+                                job->dir, other->name, job->name);
+            sp_job_set_note_omission(set, message, notes);
             return;
         }
         if (!other)

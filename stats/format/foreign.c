@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #define TAR_MAGIC_OFFSET 257
-#define REPACK "; unpack it, or pack it with gzip or zstd"
 
 const char *sp_foreign_kind(SpSpan head)
 {
@@ -12,12 +11,8 @@ const char *sp_foreign_kind(SpSpan head)
         const char *magic;
         const char *kind;
     } kinds[] = {
-        {0, "\3757zXZ", "an xz file, which can't be read" REPACK},
-        {0, "BZh", "a bzip2 file, which can't be read" REPACK},
-        {0, "\x04\x22\x4d\x18", "an lz4 file, which can't be read" REPACK},
         {0, "7z\xbc\xaf", "a 7z archive; unpack it"},
         {TAR_MAGIC_OFFSET, "ustar", "a tar archive; unpack it"},
-        {0, "PK\3\4", "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
         {0, "\x89HDF", "an HDF5 file, which can't be read; have gem5 write stats.txt or JSON"},
         {0, "SQLite format", "an SQLite database; export its table as CSV"},
         {0, "\177ELF", "a program; --binary takes those"},

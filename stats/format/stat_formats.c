@@ -178,6 +178,8 @@ bool sp_stat_files_read(SpStatFiles *files, const char *path, SpDumpFunc each, v
     sp_sink_start(files->sink, dump, format->prefix ? format->prefix : "");
     if (!read_as(format, input, files->sink, error))
         return false;
+    if (notes && sp_sink_last_hint(files->sink))
+        sp_notes_add(notes, SP_NOTE_HINT, NULL, 0, "%s", sp_sink_last_hint(files->sink));
     each(g_steal_pointer(&dump), data);
     return true;
 }

@@ -15,6 +15,7 @@ struct SpStatSink {
     SpDump *dump;
     uint64_t file;
     GString *name;
+    const char *hint;
     GError *failure;
 };
 
@@ -42,6 +43,7 @@ void sp_sink_start(SpStatSink *sink, SpDump *dump, const char *prefix)
 {
     sink->dump = dump;
     sink->file++;
+    sink->hint = NULL;
     g_clear_error(&sink->failure);
     g_string_truncate(sink->name, 0);
     sp_sink_enter(sink, "", sp_span_of(prefix));
@@ -121,6 +123,16 @@ void sp_sink_put_as(SpStatSink *sink, const char *joint, const char *part, SpVal
     size_t mark = sp_sink_enter(sink, joint, sp_span_of(part));
     sp_sink_put(sink, value, unit, "");
     sp_sink_leave(sink, mark);
+}
+
+void sp_sink_hint(SpStatSink *sink, const char *text)
+{
+    sink->hint = text;
+}
+
+const char *sp_sink_last_hint(const SpStatSink *sink)
+{
+    return sink->hint;
 }
 
 bool sp_sink_check(const SpStatSink *sink, GError **error)

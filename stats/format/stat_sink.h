@@ -35,6 +35,10 @@ void sp_sink_put_as(SpStatSink *sink, const char *joint, const char *part, SpVal
 /* Makes the name known, and says whether it is wanted. */
 bool sp_sink_wants(SpStatSink *sink);
 
+/* Something that the user should know of the file. `text` must last. */
+void sp_sink_hint(SpStatSink *sink, const char *text);
+const char *sp_sink_last_hint(const SpStatSink *sink); /* NULL if the file gave none */
+
 /* Fails, with no place, if a limit was passed or a wanted name was given twice. */
 bool sp_sink_check(const SpStatSink *sink, GError **error);
 

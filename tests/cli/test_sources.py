@@ -140,7 +140,7 @@ class OwnFile(SourceTest):
 
     def test_what_cannot_be_read_is_named(self):
         text = run_text().encode()
-        for contents, message in ((lzma.compress(text), "an xz file"), (bz2.compress(text), "bzip2"),
+        for contents, message in ((lzma.compress(text), "with xz"), (bz2.compress(text), "bzip2"),
                                   (b"\x89HDF\r\n\x1a\n\0\0", "HDF5"), (b"PK\3\4\0", "spreadsheet"),
                                   ("[root]\ntype=Root\n", "configuration"),
                                   ('{"traceEvents": [{"ts": 1}]}', "a profile (chrome)"),
@@ -149,7 +149,7 @@ class OwnFile(SourceTest):
             self.write("own", contents)
             self.assertIn(message, self.refusal("stats", "own"))
         self.write("packed/a/stats.txt.xz", lzma.compress(text))
-        self.assertIn("an xz file", self.refusal("stats", "packed"))
+        self.assertIn("with xz", self.refusal("stats", "packed"))
 
     def test_other_programs_json_makes_no_job(self):
         self.write("runs/config.json", '{"cores": 2}')

@@ -11,11 +11,11 @@
 typedef struct {
     SpStatSink *sink;
     SpCacheSums *cache_sums;
-    unsigned depth;
 
     SpValue begin_tick;
     SpValue end_tick;
-    SpValue frequency; /* absent before v24, as are all of the root's own stats */
+    SpValue frequency;    /* absent before v24, as are all of the root's own stats */
+    bool has_lost_groups; /* v24.0 writes those that are no SimObject with nothing in them */
 } Reading;
 
 static bool detect(SpSpan head)
@@ -36,6 +36,8 @@ static void add_object(Reading *reading, const char *name, const SpJson *object)
         }
         return;
     }
+    reading->has_lost_groups |=
+        sp_json_get(object, "time_conversion") && !sp_json_get(object, "type");
     size_t mark = sp_sink_enter(reading->sink, ".", sp_span_of(name));
     if (sp_gem5_put_statistic(reading->sink, object))
         sp_cache_sums_add(reading->cache_sums, sp_sink_name(reading->sink), object);
@@ -52,16 +54,14 @@ static void add_members(Reading *reading, const SpJson *group)
     }
 }
 
-/* gem5 writes a group's type first. A whole system may be too large to hold, so it is walked. */
-static bool group_comes_next(SpJsonReader *reader)
+/* gem5 writes a group's type first. Even one CPU takes megabytes, so groups are not held whole. */
+static bool type_comes_next(SpJsonReader *reader, const char *quoted_type)
 {
     if (sp_json_peek(reader) != '{')
         return false;
     SpSpan ahead = sp_input_peek(reader->input, LOOKAHEAD);
     ahead.length = MIN(ahead.length, LOOKAHEAD);
-    SpSpan first_member = sp_span_trim(sp_span_take(&ahead, ','));
-    return sp_span_ends_with(first_member, "\"Group\"") ||
-           sp_span_ends_with(first_member, "\"SimObject\"");
+    return sp_span_ends_with(sp_span_trim(sp_span_take(&ahead, ',')), quoted_type);
 }
 
 static void note_root_member(Reading *reading, const char *key, const SpJson *value)
@@ -74,23 +74,55 @@ static void note_root_member(Reading *reading, const char *key, const SpJson *va
         reading->frequency = sp_gem5_number(sp_json_get(value, "value"));
 }
 
+/* A group that is being walked. */
+typedef struct {
+    Reading *reading;
+    const char *key; /* NULL for the root */
+    size_t mark;     /* of the sink, before the group's name */
+    bool is_item;    /* of a SimObjectVector, so its own name, such as cpu1, replaces the key */
+} Group;
+
+static bool visit_member(SpJsonReader *reader, const char *key, void *data, GError **error);
+
+static bool walk_group(SpJsonReader *reader, Group group, GError **error)
+{
+    group.mark = sp_sink_enter(group.reading->sink, ".", sp_span_of(group.key));
+    bool was_read = sp_json_visit(reader, visit_member, &group, error);
+    sp_sink_leave(group.reading->sink, group.mark);
+    return was_read;
+}
+
+static bool visit_item(SpJsonReader *reader, G_GNUC_UNUSED const char *key, void *item,
+                       GError **error)
+{
+    return walk_group(reader, *(Group *)item, error);
+}
+
+static bool visit_vector(SpJsonReader *reader, const char *key, void *item, GError **error)
+{
+    return g_strcmp0(key, "value") == 0 ? sp_json_visit(reader, visit_item, item, error)
+                                        : sp_json_skip(reader, error);
+}
+
 static bool visit_member(SpJsonReader *reader, const char *key, void *data, GError **error)
 {
-    Reading *reading = data;
-    g_autofree char *name = g_strdup(key);
-    if (group_comes_next(reader)) {
-        size_t mark = sp_sink_enter(reading->sink, ".", sp_span_of(name));
-        reading->depth++;
-        bool was_read = sp_json_visit(reader, visit_member, reading, error);
-        reading->depth--;
-        sp_sink_leave(reading->sink, mark);
-        return was_read;
-    }
+    const Group *group = data;
+    Reading *reading = group->reading;
+    g_autofree char *name = g_strdup(key ? key : "");
+    if (type_comes_next(reader, "\"Group\"") || type_comes_next(reader, "\"SimObject\""))
+        return walk_group(reader, (Group){.reading = reading, .key = name}, error);
+    if (type_comes_next(reader, "\"SimObjectVector\""))
+        return sp_json_visit(reader, visit_vector, &(Group){reading, name, .is_item = true}, error);
+
     const SpJson *value = sp_json_take(reader, error);
     if (!value)
         return false;
-    if (reading->depth == 0)
+    if (!group->key)
         note_root_member(reading, name, value);
+    if (group->is_item && g_str_equal(name, "name") && sp_json_string(value)) {
+        sp_sink_leave(reading->sink, group->mark);
+        sp_sink_enter(reading->sink, ".", sp_json_span(value));
+    }
     if (sp_json_is(value, SP_JSON_OBJECT))
         add_object(reading, name, value);
     return sp_sink_check(reading->sink, error) ||
@@ -119,10 +151,14 @@ static bool read_stats(SpInput *input, SpStatSink *sink, GError **error)
     g_auto(SpJsonReader) reader = {.input = input};
     g_autoptr(SpCacheSums) cache_sums = sp_cache_sums_new();
     Reading reading = {.sink = sink, .cache_sums = cache_sums};
-    if (!sp_json_visit(&reader, visit_member, &reading, error) || !sp_json_end(&reader, error))
+    Group root = {.reading = &reading};
+    if (!sp_json_visit(&reader, visit_member, &root, error) || !sp_json_end(&reader, error))
         return false;
     put_times(&reading);
     sp_sink_leave(sink, 0); /* the caches' names are whole */
+    if (reading.has_lost_groups && !sp_value_is_absent(reading.frequency))
+        sp_sink_hint(sink, "gem5 v24 leaves most counts of CPUs and caches out of stats.json, and "
+                           "its stats.txt has them; simInsts is there for formulas");
     sp_cache_sums_put(cache_sums, sink);
     return true;
 }

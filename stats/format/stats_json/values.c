@@ -35,11 +35,18 @@ static SpValue count_of(const SpJson *item)
     return sp_gem5_number(sp_json_is(item, SP_JSON_OBJECT) ? sp_json_get(item, "value") : item);
 }
 
-/* The text has one more pair of brackets around a unit, and its reader takes off all that enclose
- * the whole. */
+/* Of an average over time, the JSON has the last value and not the average that its name says. */
+static bool is_time_average(const char *name, SpSpan unit)
+{
+    return sp_span_ends_with(unit, "/Tick)") || g_str_has_suffix(name, ".tagsInUse") ||
+           g_str_has_suffix(name, ".notIdleFraction");
+}
+
 static void put_described(SpStatSink *sink, SpValue value, const SpJson *scalar)
 {
     SpSpan unit = sp_span_of(text_of(scalar, "unit"));
+    if (is_time_average(sp_sink_name(sink), unit))
+        return;
     if (sp_span_starts_with(unit, "(") && sp_span_ends_with(unit, ")"))
         unit = (SpSpan){unit.data + 1, unit.length - 2};
     g_autofree char *bare = g_strndup(unit.data, unit.length);
@@ -145,7 +152,7 @@ static void put_moments(SpStatSink *sink, const SpJson *stat, const Distribution
     double variance = (n * real_of(stat, "sum_squared") - sum * sum) / (n * (n - 1));
     sp_sink_put_as(sink, "::", "samples", dist->samples, "Count");
     sp_sink_put_as(sink, "::", "mean", sp_gem5_value(sum / n), "");
-    if (is_histogram(dist))
+    if (real_of(stat, "logs") != 0)
         sp_sink_put_as(sink, "::", "gmean", sp_gem5_value(exp(real_of(stat, "logs") / n)), "");
     sp_sink_put_as(sink, "::", "stdev", sp_gem5_value(sqrt(variance)), "");
 }
@@ -164,15 +171,15 @@ static void put_distribution(SpStatSink *sink, const SpJson *stat)
         dist.samples = sp_value_add(dist.samples, count_of(count));
         place++;
     }
-    /* gem5 leaves these two unset in a histogram. */
-    if (!is_histogram(&dist))
-        dist.samples = sp_value_add(dist.samples, sp_value_add(underflows, overflows));
+    if (is_histogram(&dist)) /* gem5 leaves these two unset there */
+        underflows = overflows = sp_value_integer(0);
+    dist.samples = sp_value_add(dist.samples, sp_value_add(underflows, overflows));
 
     put_moments(sink, stat, &dist);
     double low = lower_bound(&dist, sp_value_to_double(underflows) > 0);
     if (!isnan(low))
         put_buckets(sink, &dist, low);
-    if (!is_histogram(&dist)) {
+    if (!is_histogram(&dist) || real_of(stat, "logs") == 0) {
         sp_sink_put_as(sink, "::", "underflows", underflows, "Count");
         sp_sink_put_as(sink, "::", "overflows", overflows, "Count");
         sp_sink_put_as(sink, "::", "min_value", sp_gem5_value(dist.min), "");
