@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/number.h"
+#include "util/privacy.h"
 
 /* What one format writes for an ASCII character; NULL for the character itself. */
 typedef const char *const Replacements[128];
@@ -125,7 +126,8 @@ void sp_escape_markdown(GString *out, const char *text)
         ['>'] = "&gt;",  ['&'] = "&amp;", ['$'] = "\\$", ['\t'] = " ",
     };
     g_autoptr(GString) escaped = g_string_new(NULL);
-    append_escaped(escaped, text, replacements);
+    g_autofree char *private = sp_shorten_homes(text);
+    append_escaped(escaped, private ? private : text, replacements);
 
     /* An underscore inside a word is no emphasis, and symbols read better without the backslash. */
     for (const char *c = escaped->str; *c; c++) {

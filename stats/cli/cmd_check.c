@@ -3,6 +3,7 @@
 #include "stats/cli/output_flags.h"
 #include "stats/cli/study_flags.h"
 #include "stats/study/comparing.h"
+#include "stats/study/wanted.h"
 #include "stats/view/compare_output.h"
 #include "stats/view/table/change_text.h"
 #include "stats/view/table/comparison_write.h"
@@ -70,19 +71,18 @@ static int check(const Options *options, GError **error)
     return SP_EXIT_CHECK_FAILED;
 }
 
-/* With --save. A bound needs no base, so one that was typed is checked in any case. */
+/* With --save. A limit that was typed is checked in any case, so that a script whose variable for
+ * the base is empty can't overwrite its baseline. */
 static bool has_something_to_check(const SpStudyFlags *flags)
 {
-    return flags->base || flags->compare.baseline || flags->compare.limits[SP_MIN] ||
-           flags->compare.limits[SP_MAX];
+    return flags->base || flags->compare.baseline || sp_flags_have_limits(&flags->compare);
 }
 
 static int save(const Options *options, GError **error)
 {
     SpStudyFlags flags = options->study;
     flags.base = flags.compare.baseline = flags.compare.base_metric = NULL;
-    flags.shape = (SpShapeFlags){.weights = flags.shape.weights,
-                                 .group_by = flags.shape.weights ? flags.shape.group_by : NULL};
+    flags.shape = (SpShapeFlags){.weights = flags.shape.weights, .group_by = flags.shape.group_by};
     g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_SAVE, error);
     bool saved = false;
     if (!study || !sp_study_read(study, error) ||
@@ -127,6 +127,7 @@ static const SpFlagGroup groups[] = {
     {"Measures to define or to save", sp_measure_flags, AT(study)},
     {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
     SP_STUDY_INPUT_GROUPS,
+    {SP_RUN_FLAGS_TITLE, sp_dump_flags, AT(study)},
     {SP_OUTPUT_FLAGS_TITLE, output_flags, AT(shown.output)},
     {SP_OUTPUT_FLAGS_TITLE, sp_compare_output_flags, AT(shown)},
     {0},

@@ -97,6 +97,7 @@ static const SpFlagGroup groups[] = {
     {SP_CHART_FLAGS_TITLE, sp_chart_flags, AT(chart)},
     {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
     SP_STUDY_INPUT_GROUPS,
+    {SP_RUN_FLAGS_TITLE, sp_dump_flags, AT(study)},
     {SP_OUTPUT_FLAGS_TITLE, sp_output_flags, AT(shown.output)},
     {SP_OUTPUT_FLAGS_TITLE, sp_compare_output_flags, AT(shown)},
     {0},

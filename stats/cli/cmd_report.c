@@ -109,6 +109,7 @@ static const SpFlagGroup groups[] = {
     {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
     {SP_PROFILE_FLAGS_TITLE, sp_file_flags, AT(study.source)},
     SP_STUDY_INPUT_GROUPS,
+    {SP_RUN_FLAGS_TITLE, sp_dump_flags, AT(study)},
     {0},
 };
 

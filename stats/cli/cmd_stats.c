@@ -90,6 +90,8 @@ static int run(void *data, char **paths, GError **error)
     flags.paths = paths;
     if (surveys && !flags.compare.stats)
         flags.compare.stats = every_stat;
+    if (surveys)
+        flags.shape.weights = "none";
     g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_TABLE, error);
     if (!study)
         return SP_EXIT_ERROR;
@@ -127,6 +129,7 @@ static const SpFlagGroup groups[] = {
     {SP_CHART_FLAGS_TITLE, sp_plot_flags, AT(plot)},
     {SP_CHART_FLAGS_TITLE, sp_chart_flags, AT(plot.look)},
     SP_STUDY_INPUT_GROUPS,
+    {SP_RUN_FLAGS_TITLE, sp_dump_flags, AT(study)},
     {SP_OUTPUT_FLAGS_TITLE, sp_output_flags, AT(output)},
     {0},
 };

@@ -47,6 +47,8 @@ const SpFlag sp_limit_flags[] = {
      "Its new value must be at most this"},
     {"allow-inconclusive", 0, SP_FLAG_SWITCH, AT(allow_inconclusive), NULL,
      "Pass a change that is past its limit but may be noise"},
+    {"allow-unequal-dumps", 0, SP_FLAG_SWITCH, AT(allow_unequal_dumps), NULL,
+     "Runs may differ in their numbers of dumps, as periodic ones do"},
     {"skip-nan", 0, SP_FLAG_SWITCH, AT(skip_nan), NULL,
      "Let a glob leave out the stats that are NaN or infinite on both sides"},
     {0},
@@ -56,7 +58,7 @@ const SpFlag sp_shape_flags[] = {
     {"each-repeat", 0, SP_FLAG_SWITCH, SHAPE(each_repeat), NULL,
      "A row for each repeat, in place of their mean"},
     {"weights", 0, SP_FLAG_TEXT, SHAPE(weights), "FILE|AXIS",
-     "Weighted groups (SimPoints), by a file of weights or by an axis"},
+     "Weighted groups (SimPoints), by a file of weights or by an axis; or none"},
     {"normalize", 0, SP_FLAG_TEXT, SHAPE(normalize), "AXIS=VALUE",
      "Ratios to the job that has this value, and agrees on the other axes"},
     {"match", 0, SP_FLAG_TEXT, SHAPE(match), "AXIS,...",
@@ -70,5 +72,11 @@ const SpFlag sp_shape_flags[] = {
 
 const SpFlag sp_pivot_flags[] = {
     {"pivot", 0, SP_FLAG_TEXT, SHAPE(pivot), "AXIS", "A column for each value of this axis"},
+    {0},
+};
+
+const SpFlag sp_dump_flags[] = {
+    {"sum-dumps", 0, SP_FLAG_SWITCH, offsetof(SpStudyFlags, sum_dumps), NULL,
+     "Join the dumps of --dump all or A..B into one region"},
     {0},
 };

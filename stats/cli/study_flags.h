@@ -11,6 +11,7 @@
 #define SP_LIMIT_FLAGS_TITLE "Limits"
 
 extern const SpFlag sp_measure_flags[];   /* -s, -c, --symbols, --share */
+extern const SpFlag sp_dump_flags[];      /* --sum-dumps */
 extern const SpFlag sp_shape_flags[];     /* --weights, --normalize, --group-by and so on */
 extern const SpFlag sp_pivot_flags[];     /* --pivot */
 extern const SpFlag sp_baseline_flags[];  /* --baseline, --base-metric, --alpha */

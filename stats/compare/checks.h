@@ -38,6 +38,7 @@ typedef struct {
     char *pattern; /* a name or a glob; NULL for all, less the stats of the host */
     char *formula; /* "pattern = ...", if the check defines its stat itself; or NULL */
     guint item;    /* of a stat: its place in the request, once it has been added there */
+    bool is_known; /* the runs have what it names, even if that gives no value */
     SpLimit limits[SP_LIMIT_KINDS];
     GArray *where; /* of SpCondition, which must all hold */
     char *origin;  /* "path:line" or a flag, for messages; may be NULL */

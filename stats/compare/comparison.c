@@ -8,6 +8,7 @@ static void free_pair(void *data)
     if (pair->causes) {
         g_array_unref(pair->causes->functions);
         g_array_unref(pair->causes->categories);
+        g_array_unref(pair->causes->by_category);
         g_array_unref(pair->causes->settings);
         g_free(pair->causes);
     }

@@ -50,12 +50,21 @@ typedef struct {
     const char *value[SP_SIDES];
 } SpSettingChange;
 
+/* The functions behind one category's change. */
+typedef struct {
+    SpChange change;
+    GArray *functions; /* of SpChange: their parts in the category, which add up to it */
+} SpCategoryCauses;
+
 /* What accounts for a pair's difference. Only what differs is listed, largest first. */
 typedef struct {
     SpChange total;     /* of the profiles; its name is NULL if there are none to compare */
     GArray *functions;  /* of SpChange, without tests */
     GArray *categories; /* the same */
-    GArray *settings;   /* of SpSettingChange */
+    /* Of SpCategoryCauses: for the categories past their limits, or the one that changed most. */
+    GArray *by_category;
+    bool is_of_category; /* a category is what the pair stands out for */
+    GArray *settings;    /* of SpSettingChange */
 } SpCauses;
 
 /* One experiment, or one group, on both sides. */
@@ -100,6 +109,8 @@ typedef struct {
     const char *base_name; /* borrowed: the base's path, or AXIS=VALUE; may be NULL */
     bool has_base;         /* if not, only bounds can be checked */
     bool is_gate;
+    bool allows_unequal_dumps;
+    const SpRow *longest_run; /* of the new side, by its dumps; may be NULL */
     double alpha;
     size_t counts[SP_VERDICTS];
 } SpComparison;

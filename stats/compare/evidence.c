@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#define NEARLY_ALL 0.9
+#define HALF 0.5
+
 static const char *const side_names[] = {"base", "new"};
 
 static const char *blame(const SpComparison *comparison, const SpPair *pair, SpSide side,
@@ -38,31 +41,83 @@ static const char *find_lost_runs(const SpComparison *comparison, const SpPair *
                               n_base, n_new);
 }
 
-static const char *compare_dumps(SpMeasures *texts, const SpRunRecord *a, const SpRunRecord *b)
+static const char *compare_dumps(const SpComparison *comparison, const SpRow *first,
+                                 const SpRow *second)
 {
-    if (a->n_dumps == b->n_dumps)
+    const SpRunRecord *a = first->record;
+    const SpRunRecord *b = second->record;
+    if (a->n_dumps == b->n_dumps || comparison->allows_unequal_dumps)
         return NULL;
-    return sp_measures_printf(
-        texts, "the runs have %" PRIu64 " and %" PRIu64 " dumps, so one may have stopped early",
-        a->n_dumps, b->n_dumps);
+    return sp_measures_printf(comparison->measures,
+                              "the runs have %" PRIu64 " and %" PRIu64
+                              " dumps, so one may have stopped early",
+                              a->n_dumps, b->n_dumps);
 }
 
 /* A lone CPU's name doesn't matter: it may be that of its file, or of another model. */
-static const char *compare_cpus(SpMeasures *texts, const SpRunRecord *a, const SpRunRecord *b)
+static const char *compare_cpus(const SpComparison *comparison, const SpRow *first,
+                                const SpRow *second)
 {
+    const SpRunRecord *a = first->record;
+    const SpRunRecord *b = second->record;
     if ((g_strv_length(a->cpus) == 1 && g_strv_length(b->cpus) == 1) ||
         g_strv_equal((const char *const *)a->cpus, (const char *const *)b->cpus))
         return NULL;
     g_autofree char *a_names = g_strjoinv(", ", a->cpus);
     g_autofree char *b_names = g_strjoinv(", ", b->cpus);
     return sp_measures_printf(
-        texts,
+        comparison->measures,
         "the runs have profiles of different CPUs (%s against %s); choose the "
         "same with -C or --system",
         a_names, b_names);
 }
 
-typedef const char *(*CompareRuns)(SpMeasures *texts, const SpRunRecord *a, const SpRunRecord *b);
+static bool is_no_name(const char *symbol)
+{
+    static const char *const stand_ins[] = {SP_UNKNOWN_SYMBOL, "[unknown]", "???", "user",
+                                            "kernel",          NULL};
+    return g_strv_contains(stand_ins, symbol) || g_str_has_prefix(symbol, "0x");
+}
+
+/* The part of a profile's cost whose code has no name, from 0 to 1. */
+static double unnamed_part(const SpComparison *comparison, const SpRow *run)
+{
+    double unnamed = 0;
+    for (guint i = 0; i < run->n_cells; i++) {
+        const SpMeasure *measure = sp_measure_at(comparison->measures, run->columns[i]);
+        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share &&
+            is_no_name(measure->subject))
+            unnamed += sp_value_to_double(run->values[i]);
+    }
+    return unnamed / sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures)));
+}
+
+/* A cost that vanished only for how its profile was made would pass any limit on its rise. */
+static const char *compare_making(const SpComparison *comparison, const SpRow *first,
+                                  const SpRow *second)
+{
+    const char *a = first->record->reduced_with;
+    const char *b = second->record->reduced_with;
+    /* Two profilers are expected to differ, and only their shares are compared. */
+    if (!g_str_equal(first->record->metric.name, second->record->metric.name))
+        return NULL;
+    if (a && b && !g_str_equal(a, b))
+        return sp_measures_printf(comparison->measures,
+                                  "one profile was reduced %s and another %s; reduce both alike, "
+                                  "or give that option here too",
+                                  *a ? a : b, *a && *b ? b : "without that");
+    double parts[] = {unnamed_part(comparison, first), unnamed_part(comparison, second)};
+    double most = fmax(parts[0], parts[1]);
+    if (most >= NEARLY_ALL && fabs(parts[0] - parts[1]) >= HALF)
+        return sp_measures_printf(comparison->measures,
+                                  "one profile has no symbols for %.0f%% of its cost, and another "
+                                  "has them; give --binary, or a program that isn't stripped",
+                                  100 * most);
+    return NULL;
+}
+
+typedef const char *(*CompareRuns)(const SpComparison *comparison, const SpRow *first,
+                                   const SpRow *second);
 
 /* Repeats are held to the first of them. In any other group, a run is held to its namesake. */
 static const char *find_unlike_runs(const SpComparison *comparison, const SpPair *pair,
@@ -76,11 +131,11 @@ static const char *find_unlike_runs(const SpComparison *comparison, const SpPair
             if (!sp_row_is_sound(run, source))
                 continue;
             char *key = has_like_runs(pair) ? "" : run->name;
-            const SpRunRecord *model = g_hash_table_lookup(models, key);
+            const SpRow *model = g_hash_table_lookup(models, key);
             if (model)
-                difference = compare(comparison->measures, model, run->record);
+                difference = compare(comparison, model, run);
             else
-                g_hash_table_insert(models, key, run->record);
+                g_hash_table_insert(models, key, (SpRow *)run);
         }
     }
     return difference;
@@ -92,12 +147,27 @@ static bool has_empty_profile(const SpComparison *comparison, const SpRow *run)
            sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures))) == 0;
 }
 
+static const char *find_stats_flaw(const SpComparison *comparison, const SpRow *run)
+{
+    const SpRunRecord *record = run->record;
+    const SpRow *longest = comparison->longest_run;
+    /* Without a base, only the other jobs can show that a run died after its warm-up. */
+    if (!comparison->has_base && !comparison->allows_unequal_dumps && longest && record->n_dumps &&
+        record->n_dumps < longest->record->n_dumps)
+        return sp_measures_printf(comparison->measures,
+                                  "has fewer dumps (%" PRIu64 ") than '%s' (%" PRIu64
+                                  "), so it may have stopped early; if that is as it should be, "
+                                  "give --allow-unequal-dumps",
+                                  record->n_dumps, longest->name, longest->record->n_dumps);
+    return record->stats_damage;
+}
+
 /* What a gate holds against a run that has values. */
 static SpFault find_flaw(const SpComparison *comparison, const SpRow *run, SpSource source)
 {
     SpFault flaw = {.job = run->job};
     if (source == SP_FROM_STATS)
-        flaw.text = run->record->stats_damage;
+        flaw.text = find_stats_flaw(comparison, run);
     else if (has_empty_profile(comparison, run))
         flaw.text = "has an empty profile";
     return flaw;
@@ -110,13 +180,17 @@ static SpFault find_fault(const SpComparison *comparison, const SpPair *pair, Sp
     SpFault fault = row->faults[source];
     if (!fault.text && comparison->is_gate)
         fault = row->doubts[source];
-    for (guint i = 0; !fault.text && comparison->is_gate && i < pair->runs[side]->len; i++)
-        fault = find_flaw(comparison, sp_pair_run(pair, side, i), source);
+    for (guint i = 0; !fault.text && comparison->is_gate && i < pair->runs[side]->len; i++) {
+        const SpRow *run = sp_pair_run(pair, side, i);
+        fault = find_flaw(comparison, run, source);
+        if (!fault.text && source == SP_FROM_STATS && run->record->dump_choice)
+            fault.text = "has resets between its dumps, and none was chosen with --dump";
+    }
     return fault;
 }
 
-static void survey_profiles(const SpComparison *comparison, const SpPair *pair,
-                            SpEvidence *evidence)
+static void look_at_profiles(const SpComparison *comparison, const SpPair *pair,
+                             SpEvidence *evidence)
 {
     for (SpSide side = 0; side < SP_SIDES; side++) {
         for (guint i = 0; i < pair->runs[side]->len; i++) {
@@ -142,7 +216,9 @@ SpEvidence sp_weigh_evidence(const SpComparison *comparison, const SpPair *pair,
         evidence.problem = fault.text ? blame(comparison, pair, side, fault) : NULL;
     }
     if (source == SP_FROM_PROFILES)
-        survey_profiles(comparison, pair, &evidence);
+        look_at_profiles(comparison, pair, &evidence);
+    if (source == SP_FROM_PROFILES && !evidence.problem)
+        evidence.problem = find_unlike_runs(comparison, pair, source, compare_making);
     evidence.doubt = find_unlike_runs(comparison, pair, source,
                                       source == SP_FROM_STATS ? compare_dumps : compare_cpus);
     if (!evidence.problem && comparison->is_gate)
@@ -169,6 +245,12 @@ const char *sp_pair_damage(const SpComparison *comparison, const SpPair *pair)
         for (guint i = 0; i < pair->runs[side]->len; i++) {
             SpFault fault = find_damage(comparison, sp_pair_run(pair, side, i));
             if (fault.text)
+                return blame(comparison, pair, side, fault);
+        }
+        for (SpSource source = 0; pair->rows[side] && source < SP_SOURCES; source++) {
+            const SpRow *row = pair->rows[side];
+            SpFault fault = row->faults[source].text ? row->faults[source] : row->doubts[source];
+            if (fault.text && !fault.is_unread && pair->results->needs[source])
                 return blame(comparison, pair, side, fault);
         }
     }

@@ -1,6 +1,7 @@
 #include "stats/compare/judge.h"
 
 #include "stats/compare/check_scope.h"
+#include "stats/compare/idle_cpus.h"
 #include "stats/compare/pair_values.h"
 #include "stats/compare/verdict.h"
 #include "stats/measure/significance.h"
@@ -84,7 +85,7 @@ static bool wants(const Judge *judge, const SpCheck *check, bool shares)
     return false;
 }
 
-static void add_change(Judge *judge, Outcome *outcome, const SpSlot *slot, bool share)
+static guint add_change(Judge *judge, Outcome *outcome, const SpSlot *slot, bool share)
 {
     guint change = find_change(judge, slot);
     for (SpLimitKind kind = 0; judge->comparison->is_gate && kind < SP_LIMIT_KINDS; kind++) {
@@ -92,6 +93,7 @@ static void add_change(Judge *judge, Outcome *outcome, const SpSlot *slot, bool 
             is_of_shares(judge, outcome->check, kind) == share)
             g_array_append_vals(judge->duties, &(Duty){change, kind, outcome}, 1);
     }
+    return change;
 }
 
 static bool covers_slot(const Judge *judge, Outcome *outcome, const SpSlot *slot, bool shares)
@@ -120,6 +122,30 @@ static bool skips_slot(const Judge *judge, const SpCheck *check, const SpSlot *s
     return may_skip && sp_slot_is_never_finite(&judge->values, slot);
 }
 
+/* A glob may well cover idle CPUs beside busy ones, but not only those. */
+static void refuse_if_all_idle(const Judge *judge, const GArray *changes)
+{
+    const SpPair *pair = judge->values.pair;
+    for (guint i = 0; i < changes->len; i++) {
+        if (!sp_why_idle(judge->comparison, pair,
+                         sp_change_at(judge->changes, g_array_index(changes, guint, i))))
+            return;
+    }
+    for (guint i = 0; i < changes->len; i++) {
+        SpChange *change = sp_change_at(judge->changes, g_array_index(changes, guint, i));
+        change->reason = sp_why_idle(judge->comparison, pair, change);
+        change->verdict = SP_VERDICT_MISSING;
+    }
+}
+
+static SpSlot stand_in_for(const Judge *judge, const SpCheck *check, bool shares)
+{
+    SpMeasure measure = {check->family, check->pattern ? check->pattern : "*", .is_share = shares,
+                         .unit = shares ? "%" : NULL, .item = SP_NO_ITEM};
+    return sp_pair_values_find(&judge->values,
+                               sp_measures_add(judge->comparison->measures, measure));
+}
+
 /* A check that matches no slot still gets a change. So does a glob on a pair that can't be
  * compared, in place of thousands. */
 static void apply_check(Judge *judge, Outcome *outcome, bool shares)
@@ -127,7 +153,7 @@ static void apply_check(Judge *judge, Outcome *outcome, bool shares)
     const SpCheck *check = outcome->check;
     bool is_broken = judge->values.evidence.problem != NULL;
     outcome->had_a_chance |= !is_broken;
-    bool has_change = false;
+    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(guint));
     for (guint i = 0; i < judge->values.slots->len; i++) {
         const SpSlot *slot = sp_pair_slot(&judge->values, i);
         if (!covers_slot(judge, outcome, slot, shares))
@@ -135,18 +161,15 @@ static void apply_check(Judge *judge, Outcome *outcome, bool shares)
         outcome->matched = true;
         if (is_broken && sp_check_is_open_ended(check))
             break;
-        if (skips_slot(judge, check, slot))
-            continue;
-        add_change(judge, outcome, slot, shares);
-        has_change = true;
+        if (!skips_slot(judge, check, slot))
+            g_array_append_vals(changes, &(guint){add_change(judge, outcome, slot, shares)}, 1);
     }
-    if (has_change)
-        return;
-    SpMeasure stand_in = {check->family, check->pattern ? check->pattern : "*", .is_share = shares,
-                          .unit = shares ? "%" : NULL, .item = SP_NO_ITEM};
-    SpSlot slot =
-        sp_pair_values_find(&judge->values, sp_measures_add(judge->comparison->measures, stand_in));
-    add_change(judge, outcome, &slot, shares);
+    if (changes->len == 0) {
+        SpSlot slot = stand_in_for(judge, check, shares);
+        g_array_append_vals(changes, &(guint){add_change(judge, outcome, &slot, shares)}, 1);
+    }
+    if (judge->comparison->is_gate && check->family == SP_FAMILY_STAT && !is_broken)
+        refuse_if_all_idle(judge, changes);
 }
 
 static bool compare_source(Judge *judge, const SpPair *pair, SpSource source, GError **error)
@@ -189,13 +212,14 @@ static void apply_limits(const Judge *judge)
         const Duty *duty = &g_array_index(judge->duties, Duty, i);
         const SpLimit *limit = &duty->outcome->check->limits[duty->kind];
         SpChange *change = sp_change_at(judge->changes, duty->change);
-        if (change->verdict == SP_VERDICT_MISSING)
-            continue;
-        const char *weakness = sp_limit_weakness(change, duty->kind, limit);
+        SpVerdict verdict =
+            change->verdict == SP_VERDICT_MISSING
+                ? SP_VERDICT_MISSING
+                : sp_verdict_of_limit(change, duty->kind, limit, judge->comparison->alpha);
+        const char *weakness =
+            verdict == SP_VERDICT_PASS ? sp_limit_weakness(change, duty->kind, limit) : NULL;
         duty->outcome->weakness[duty->kind] = weakness;
         duty->outcome->had_force[duty->kind] |= !weakness;
-        SpVerdict verdict =
-            sp_verdict_of_limit(change, duty->kind, limit, judge->comparison->alpha);
         if (verdict < change->verdict || !change->reason) {
             g_autofree char *text = sp_limit_describe(duty->kind, limit);
             change->verdict = verdict;
@@ -271,14 +295,13 @@ static bool verify_outcome(const Judge *judge, const Outcome *outcome, const SpC
                            GError **error)
 {
     const SpCheck *check = outcome->check;
-    if (check->pattern && outcome->had_a_chance && !outcome->matched) {
+    if (check->pattern && outcome->had_a_chance && !outcome->matched && !check->is_known) {
         *unmatched = check;
         return sp_check_fail_unmatched(check, judge->comparison->measures, error);
     }
     for (SpLimitKind kind = 0; kind < SP_LIMIT_KINDS; kind++) {
         if (outcome->weakness[kind] && !outcome->had_force[kind])
-            sp_notes_add(judge->notes, SP_NOTE_WARNING, check->origin, 0, "%s",
-                         outcome->weakness[kind]);
+            return sp_check_fail(check, error, "%s", outcome->weakness[kind]);
     }
     return true;
 }

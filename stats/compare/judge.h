@@ -14,6 +14,7 @@ typedef struct {
 } SpJudging;
 
 /* Fills in each pair's changes, the counts and the trends. Fails for costs in different units, and
- * for a check that matches no job or no measure; for the last, `*unmatched` is that check. */
+ * for a limit that can never bite, and for a check that matches no measure; for the last,
+ * `*unmatched` is that check. */
 bool sp_judge_pairs(SpComparison *comparison, const SpJudging *judging, SpNotes *notes,
                     const SpCheck **unmatched, GError **error);

@@ -75,8 +75,15 @@ const char *sp_limit_weakness(const SpChange *change, SpLimitKind kind, const Sp
     double new = sp_value_to_double(change->mean[SP_NEW]);
     if (kind == SP_MAX_DROP && base > 0 && new >= 0 && allowance(change, limit) >= base)
         return "this allows a fall all the way to 0; a percentage is written like 2%";
-    if (change->family == SP_FAMILY_CATEGORY && new == 0 && !(base > 0))
-        return "this category is 0 in every run; do the rules suit these profiles?";
+    /* Shares end at 100, and the ready miss rates at 1. */
+    double top = change->share                                              ? 100
+                 : g_str_has_suffix(change->name, "_miss_rate") && new <= 1 ? 1
+                                                                            : INFINITY;
+    double amount = sp_value_to_double(limit->amount);
+    if (kind != SP_MIN && kind != SP_MAX_DROP && limit->scale != SP_LIMIT_RELATIVE && amount >= top)
+        return change->share ? "no share can pass 100%"
+                             : "a miss rate is at most 1, so this allows any; a change by a "
+                               "percentage is written like 2%";
     if (change->family == SP_FAMILY_SYMBOL && new == 0 && base > 0)
         return "this function has no cost in any new run; was it renamed or inlined?";
     if (change->family == SP_FAMILY_SYMBOL && new == 0)

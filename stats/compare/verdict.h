@@ -11,5 +11,5 @@ SpVerdict sp_verdict_of_change(const SpChange *change, const SpLimit *tolerance,
 SpVerdict sp_verdict_of_limit(const SpChange *change, SpLimitKind kind, const SpLimit *limit,
                               double alpha);
 
-/* Why a limit that this change passes may be no protection, or NULL. */
+/* Why a limit that this change passes is no protection, or NULL. */
 const char *sp_limit_weakness(const SpChange *change, SpLimitKind kind, const SpLimit *limit);

@@ -4,6 +4,7 @@
 
 #include "stats/measure/stat_glob.h"
 #include "util/intern.h"
+#include "util/privacy.h"
 
 /* Jobs by a 64-bit hash, so that no run need be kept. */
 typedef struct {
@@ -72,7 +73,9 @@ void sp_audit_add_config(SpAudit *audit, const SpJob *job, const SpConfig *confi
     for (size_t i = 0; i < config->count; i++) {
         const SpParameter *line = &config->parameters[i];
         uint32_t name = sp_strings_add(&audit->names, sp_span_of(line->name));
-        uint32_t value = sp_strings_add(&audit->values, sp_span_of(line->value));
+        g_autofree char *private = sp_private_setting(line->name, line->value);
+        uint32_t value =
+            sp_strings_add(&audit->values, sp_span_of(private ? private : line->value));
         if (name == audit->parameters->len) {
             SpAuditedParameter fresh = {g_strdup(line->name), g_ptr_array_new(), 0};
             g_ptr_array_add(audit->parameters, g_memdup2(&fresh, sizeof fresh));

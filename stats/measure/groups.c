@@ -116,7 +116,7 @@ SpResults *sp_collapse(SpResults *results, const SpGrouping *grouping, SpNotes *
     SpResults *groups = sp_results_derive(results, NULL);
     groups->axes &= grouping->keep | ~SP_JOB_SET_AXES;
     groups->is_grouped = true;
-    groups->has_samples = false;
+    groups->has_samples = groups->has_margins = false;
     groups->summary = grouping->summary;
 
     g_autoptr(GPtrArray) families = sp_partition(results->rows, grouping->keep & ~SP_INNER_AXES);

@@ -1,6 +1,7 @@
 #include "stats/measure/measures.h"
 
 #include "util/escape.h"
+#include "util/privacy.h"
 
 SpMeasures *sp_measures_new(void)
 {
@@ -81,6 +82,15 @@ guint sp_measures_add(SpMeasures *measures, SpMeasure wanted)
     if (!*measure->unit && wanted.unit)
         measure->unit = sp_measures_keep(measures, wanted.unit);
     return number;
+}
+
+guint sp_measures_add_function(SpMeasures *measures, SpMeasure wanted)
+{
+    g_autofree char *subject = sp_shorten_homes(wanted.subject);
+    g_autofree char *detail = sp_shorten_homes(wanted.detail);
+    wanted.subject = subject ? subject : wanted.subject;
+    wanted.detail = detail ? detail : wanted.detail;
+    return sp_measures_add(measures, wanted);
 }
 
 guint sp_measures_total(SpMeasures *measures)

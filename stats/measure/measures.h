@@ -56,6 +56,9 @@ void sp_measures_unref(SpMeasures *measures);
  * is none, and takes the unit if it had none. `detail` and `unit` may be NULL. */
 guint sp_measures_add(SpMeasures *measures, SpMeasure wanted);
 
+/* The same for a function, whose name and file lose any home directory. */
+guint sp_measures_add_function(SpMeasures *measures, SpMeasure wanted);
+
 /* The number of the profile's total. */
 guint sp_measures_total(SpMeasures *measures);
 

@@ -17,9 +17,10 @@ typedef struct SpResults {
     SpAxes axes;            /* that hold for all of a row: not those that were collapsed */
     bool needs[SP_SOURCES]; /* the sources that a row's status is about */
     bool is_grouped;
-    bool has_front;       /* sp_mark_pareto_front() has been through it */
-    bool has_samples;     /* each value is the mean of the row's members, which are repeats */
-    const char *summary;  /* what made the groups' values, such as "geomean"; NULL if none did */
+    bool has_front;      /* sp_mark_pareto_front() has been through it */
+    bool has_samples;    /* each value is the mean of the row's members, which are repeats */
+    bool has_margins;    /* the spreads are half-widths of 95% intervals, not standard deviations */
+    const char *summary; /* what made the groups' values, such as "geomean"; NULL if none did */
     const char *baseline; /* "AXIS=VALUE" if the values are ratios to that; else NULL */
 
     struct SpResults *parent;

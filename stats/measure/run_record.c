@@ -1,7 +1,11 @@
 #include "stats/measure/run_record.h"
 
+#include "util/privacy.h"
+
 void sp_run_record_free(SpRunRecord *record)
 {
+    g_strfreev(record->busy_cpus);
+    g_strfreev(record->idle_cpus);
     g_strfreev(record->cpus);
     sp_metric_clear(&record->metric);
     g_clear_pointer(&record->settings, g_array_unref);
@@ -14,7 +18,8 @@ void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const cha
     if (!record->settings)
         record->settings = g_array_new(false, false, sizeof(SpSetting));
     SpSetting setting = {.name = sp_measures_keep(texts, name)};
-    setting.value = sp_measures_keep(texts, value);
+    g_autofree char *private = sp_private_setting(name, value);
+    setting.value = sp_measures_keep(texts, private ? private : value);
     g_array_append_val(record->settings, setting);
 }
 

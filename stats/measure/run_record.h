@@ -15,7 +15,15 @@ typedef struct {
     uint64_t n_dumps;
     const char *stats_damage; /* outside the dump that was read; NULL if there is none */
 
-    char **cpus; /* that have a profile, ending with NULL; NULL if none has */
+    const char
+        *dump_choice; /* its dumps, if none was chosen and resets lie between them; or NULL */
+    char **busy_cpus; /* these two end with NULL; they are NULL unless a gate asked for them */
+    char **idle_cpus;
+    SpValue weight; /* as a baseline stored it; else absent */
+
+    const char
+        *reduced_with; /* the options of `reduce` that narrowed its profiles; NULL if unknown */
+    char **cpus;       /* that have a profile, ending with NULL; NULL if none has */
     SpMetric metric;
     bool has_stacks;
     bool has_claims;
@@ -25,6 +33,7 @@ typedef struct {
 
 void sp_run_record_free(SpRunRecord *record);
 
+/* It keeps no environment and no home directory. */
 void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const char *name,
                                const char *value);
 

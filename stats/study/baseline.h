@@ -14,6 +14,7 @@
 /* How the measures were taken. A later sweep must take its own in the same way. */
 typedef struct {
     char *dump;            /* as --dump takes it */
+    bool chose_dump;       /* or else it is the last only by default */
     char **stats;          /* as -s takes them, ending with NULL; NULL if every stat is stored */
     char *profile_options; /* the flags that narrowed the profiles */
     char *rules;           /* from sp_rules_digest() */

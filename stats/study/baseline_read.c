@@ -5,9 +5,10 @@
 
 #define ADVICE "save the baseline again with 'check RUNS --save FILE'"
 
-static const char *const header_keys[] = {"version",         "name",  "dump", "measures",
-                                          "profile_options", "rules", "axes", "base_config",
-                                          "measure_units",   NULL};
+static const char *const header_keys[] = {
+    "version", "name", "dump",        "measures",      "profile_options",
+    "rules",   "axes", "base_config", "measure_units", "dump_was_chosen",
+    NULL};
 
 typedef struct {
     SpInput *input;
@@ -79,6 +80,9 @@ static bool apply_header(const Reader *reader, GError **error)
     const SpJson *named = header_member(reader, "measures");
     jobs->name = header_text(reader, "name");
     terms->dump = header_text(reader, "dump");
+    terms->chose_dump =
+        g_strcmp0(terms->dump, "last") != 0 ||
+        g_strcmp0(sp_json_string(header_member(reader, "dump_was_chosen")), "yes") == 0;
     terms->stats = sp_baseline_texts(named);
     terms->profile_options = header_text(reader, "profile_options");
     terms->rules = header_text(reader, "rules");

@@ -4,6 +4,7 @@
 #include "jobs/pattern.h"
 #include "stats/measure/stat_glob.h"
 #include "stats/study/baseline.h"
+#include "stats/study/cost_operands.h"
 #include "stats/sweep/run_rows.h"
 
 static const char *setting_of(const SpRunRecord *record, const char *name)
@@ -130,17 +131,31 @@ typedef struct {
 static bool evaluate_stats(const Evaluator *evaluator, const SpJob *job, SpStatRow *evaluated,
                            SpNotes *notes, GError **error)
 {
+    const SpResults *table = evaluator->baseline->stored;
     const SpRow *stored = sp_baseline_row(evaluator->baseline, job);
-    g_autofree SpSavedStat *stats = g_new(SpSavedStat, stored->n_cells + 1);
-    SpSavedRun run = {
-        .jobs = evaluator->jobs, .job = job, .stats = stats, .peers = evaluator->peers};
+    g_autoptr(GArray) stats = g_array_sized_new(false, false, sizeof(SpSavedStat), stored->n_cells);
     for (guint i = 0; i < stored->n_cells; i++) {
-        const SpMeasure *measure =
-            sp_results_measure(evaluator->baseline->stored, stored->columns[i]);
+        const SpMeasure *measure = sp_results_measure(table, stored->columns[i]);
         if (measure->family == SP_FAMILY_STAT)
-            stats[run.count++] = (SpSavedStat){
-                .name = measure->name, .unit = measure->unit, .value = stored->values[i]};
+            g_array_append_vals(stats,
+                                &(SpSavedStat){measure->name, measure->unit, stored->values[i]}, 1);
     }
+    sp_list_cost_operands(stats, evaluator->request, table, stored);
+
+    const GArray *settings = stored->record->settings;
+    SpConfig config = {.count = settings ? settings->len : 0};
+    g_autofree SpParameter *parameters = config.parameters = g_new(SpParameter, config.count);
+    for (guint i = 0; i < config.count; i++)
+        parameters[i] = (SpParameter){g_array_index(settings, SpSetting, i).name,
+                                      g_array_index(settings, SpSetting, i).value};
+    SpSavedRun run = {
+        .jobs = evaluator->jobs,
+        .job = job,
+        .stats = (const SpSavedStat *)(void *)stats->data,
+        .count = stats->len,
+        .config = settings ? &config : NULL,
+        .peers = evaluator->peers,
+    };
     return sp_stats_request_evaluate_saved(evaluator->request, &run, evaluated, notes, error);
 }
 
@@ -210,6 +225,7 @@ bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
                                  SP_ABSENT);
         }
         sp_row_take_cells(row, filler.cells);
+        row->record->has_claims &= !baseline->has_other_rules;
         if (baseline->has_other_options)
             row->faults[SP_FROM_PROFILES] = (SpFault){"has no profile that was read in this way",
                                                       row->job, SP_RUN_MISSING, .is_unread = true};

@@ -79,7 +79,8 @@ static bool read_functions(const Run *run, const SpJson *profile, const char *ke
         if (sp_json_count(function) != 3 || !measure.subject || !measure.detail ||
             sp_value_is_absent(cost))
             return malformed(error, key);
-        sp_new_cells_add(run->cells, sp_measures_add(run->measures, measure), cost, SP_ABSENT);
+        sp_new_cells_add(run->cells, sp_measures_add_function(run->measures, measure), cost,
+                         SP_ABSENT);
     }
     return true;
 }
@@ -94,6 +95,9 @@ static bool read_profile(const Run *run, const SpJson *entry, GError **error)
     record->metric.unit = g_strdup(sp_json_string(sp_json_get(profile, "unit")));
     record->cpus = sp_baseline_texts(sp_json_get(profile, "cpus"));
     record->has_stacks = sp_json_get(profile, "own_categories") != NULL;
+    record->has_claims = sp_json_get(profile, "claims") != NULL;
+    const char *reduced_with = sp_json_string(sp_json_get(profile, "reduced_with"));
+    record->reduced_with = reduced_with ? sp_measures_keep(run->measures, reduced_with) : NULL;
     SpValue total = value_of(sp_json_get(profile, "total"));
     if (!record->metric.name || !record->metric.unit || !record->cpus ||
         !isfinite(sp_value_to_double(total)))
@@ -102,7 +106,8 @@ static bool read_profile(const Run *run, const SpJson *entry, GError **error)
     run->row->faults[SP_FROM_PROFILES] = (SpFault){0};
     return read_numbers(run, profile, "categories", SP_FAMILY_CATEGORY, NULL, error) &&
            read_numbers(run, profile, "own_categories", SP_FAMILY_OWN_CATEGORY, NULL, error) &&
-           read_functions(run, profile, "symbols", SP_FAMILY_SYMBOL, error);
+           read_functions(run, profile, "symbols", SP_FAMILY_SYMBOL, error) &&
+           (!record->has_claims || read_functions(run, profile, "claims", SP_FAMILY_CLAIM, error));
 }
 
 /* Those of `members` that are strings, and that `overrides` (may be NULL) doesn't mention. */
@@ -156,6 +161,10 @@ bool sp_baseline_add_run(SpBaseline *baseline, const SpJson *entry, const SpBase
 
     uint64_t n_dumps;
     row->record->n_dumps = sp_json_u64(sp_json_get(entry, "dumps"), &n_dumps) ? n_dumps : 0;
+    row->record->weight = sp_json_number(sp_json_get(entry, "weight"));
+    double weight = sp_value_to_double(row->record->weight);
+    if (sp_json_get(entry, "weight") && !(isfinite(weight) && weight >= 0))
+        return malformed(error, "weight");
     read_config(entry, shared, row->record);
     if (sp_json_get(entry, "stats"))
         row->faults[SP_FROM_STATS] = (SpFault){0};
@@ -165,6 +174,6 @@ bool sp_baseline_add_run(SpBaseline *baseline, const SpJson *entry, const SpBase
         !read_numbers(&run, entry, "stats", SP_FAMILY_STAT, shared->units, error) ||
         !read_profile(&run, entry, error))
         return false;
-    sp_row_take_cells(row, cells);
+    sp_row_add_cells(row, cells);
     return true;
 }

@@ -116,7 +116,9 @@ static void put_profile(Writer *writer, const SpRow *row)
     put_numbers(writer, "categories", row, SP_FAMILY_CATEGORY);
     if (record->has_stacks)
         put_numbers(writer, "own_categories", row, SP_FAMILY_OWN_CATEGORY);
+    put_text(writer, "reduced_with", record->reduced_with);
     put_functions(writer, "symbols", row, SP_FAMILY_SYMBOL);
+    put_functions(writer, "claims", row, SP_FAMILY_CLAIM);
     end(writer, '}');
 }
 
@@ -180,6 +182,8 @@ static void put_run(Writer *writer, const SpRow *row)
     end(writer, ']');
     if (row->record->n_dumps)
         put_value(writer, "dumps", sp_value_integer((int64_t)row->record->n_dumps));
+    if (!sp_value_is_absent(row->record->weight))
+        put_value(writer, "weight", row->record->weight);
     if (sp_row_is_sound(row, SP_FROM_STATS))
         put_numbers(writer, "stats", row, SP_FAMILY_STAT);
     if (sp_row_is_sound(row, SP_FROM_PROFILES))
@@ -195,6 +199,8 @@ static void put_header(Writer *writer, const SpJobSet *jobs, const SpBaselineTer
     put_value(writer, "version", sp_value_integer(SP_BASELINE_VERSION));
     put_text(writer, "name", jobs->name ? jobs->name : "");
     put_text(writer, "dump", terms->dump);
+    if (terms->chose_dump)
+        put_text(writer, "dump_was_chosen", "yes");
     if (terms->stats)
         put_texts(writer, "measures", terms->stats);
     put_text(writer, "profile_options", terms->profile_options);

@@ -1,7 +1,5 @@
 #include "stats/study/comparing.h"
 
-#include <sys/stat.h>
-
 #include "stats/compare/causes.h"
 #include "stats/compare/check_scope.h"
 #include "stats/compare/evidence.h"
@@ -10,6 +8,7 @@
 #include "stats/measure/cost_steps.h"
 #include "stats/study/reading.h"
 #include "stats/study/requests.h"
+#include "stats/study/vetting.h"
 
 static SpComparison *pair_rows(const SpStudy *study, SpResults *const tables[SP_SIDES],
                                GError **error)
@@ -20,8 +19,16 @@ static SpComparison *pair_rows(const SpStudy *study, SpResults *const tables[SP_
     comparison->base_name = study->flags.base ? study->flags.base : flags->baseline;
     comparison->is_gate = study->is_gate || study->purpose == SP_STUDY_SAVE;
     comparison->alpha = flags->alpha.given ? flags->alpha.value : SP_DEFAULT_ALPHA;
+    comparison->allows_unequal_dumps = flags->allow_unequal_dumps;
+    const SpResults *runs = study->sides[SP_NEW].runs;
+    for (guint i = 0; i < runs->rows->len; i++) {
+        const SpRow *run = sp_results_row(runs, i);
+        if (!comparison->longest_run ||
+            run->record->n_dumps > comparison->longest_run->record->n_dumps)
+            comparison->longest_run = run;
+    }
     if (!flags->baseline)
-        sp_pair_by_name(comparison, true);
+        sp_pair_by_name(comparison, sp_sides_are_single_runs(study));
     else if (!sp_pair_with_baselines(comparison, &study->sides[SP_NEW].shaping.baseline, error))
         return NULL;
     return g_steal_pointer(&comparison);
@@ -75,45 +82,6 @@ static SpComparison *pair_runs(const SpStudy *study, SpNotes *notes, GError **er
     return shape_and_pair(study, tables, notes, error);
 }
 
-/* As after a job file with an absolute root was copied. */
-static void warn_if_sides_are_one(const SpComparison *comparison)
-{
-    const SpPair *pair = sp_comparison_pair(comparison, 0);
-    struct stat places[SP_SIDES];
-    for (SpSide side = 0; side < SP_SIDES; side++) {
-        const SpJob *job = pair->rows[side] ? pair->rows[side]->job : NULL;
-        if (!job || job->is_file || stat(job->dir, &places[side]) != 0)
-            return;
-    }
-    if (places[SP_BASE].st_dev == places[SP_NEW].st_dev &&
-        places[SP_BASE].st_ino == places[SP_NEW].st_ino)
-        sp_say("warning: both sides have the run in %s, so it is compared with itself",
-               sp_pair_row(pair)->job->dir);
-}
-
-/* A gate gives such jobs a verdict instead. */
-static bool check_lone_jobs(const SpStudy *study, GError **error)
-{
-    const SpComparison *comparison = study->comparison;
-    const SpPair *lone = NULL;
-    guint n_lone = 0;
-    for (guint i = 0; !study->is_gate && i < comparison->pairs->len; i++) {
-        const SpPair *pair = sp_comparison_pair(comparison, i);
-        if ((!pair->rows[SP_BASE] || !pair->rows[SP_NEW]) && n_lone++ == 0)
-            lone = pair;
-    }
-    if (!lone)
-        return true;
-    g_autofree char *message = g_strdup_printf("%u of %u jobs are on one side only, such as '%s'",
-                                               n_lone, comparison->pairs->len, lone->name);
-    if (n_lone == comparison->pairs->len)
-        return sp_fail(error, "nothing pairs up: %s", message);
-    if (study->flags.runs.strict)
-        return sp_fail(error, "--strict: %s", message);
-    sp_say("warning: %s", message);
-    return true;
-}
-
 bool sp_study_try_pairs(SpStudy *study, GError **error)
 {
     SpResults *tables[SP_SIDES] = {NULL};
@@ -125,15 +93,7 @@ bool sp_study_try_pairs(SpStudy *study, GError **error)
     }
     g_auto(SpNotes) unsaid = {0};
     study->comparison = shape_and_pair(study, tables, &unsaid, error);
-    if (!study->comparison || !check_lone_jobs(study, error))
-        return false;
-    if (study->flags.base)
-        warn_if_sides_are_one(study->comparison);
-    for (guint i = 0; i < study->checks->len; i++) {
-        if (!sp_check_verify_where(study->checks->pdata[i], study->comparison, error))
-            return false;
-    }
-    return true;
+    return study->comparison != NULL;
 }
 
 /* The statistics know better why a name has no value, and which names are near it. */
@@ -151,9 +111,16 @@ static void improve_error(const SpStudy *study, const SpCheck *check, GError **e
 bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
 {
     const SpCompareFlags *flags = &study->flags.compare;
+    if (!sp_vet_runs(study, error))
+        return false;
     g_auto(SpNotes) notes = {0};
     sp_comparison_free(study->comparison);
     study->comparison = pair_runs(study, &notes, error);
+    for (guint i = 0; study->is_gate && i < study->checks->len; i++) {
+        SpCheck *check = study->checks->pdata[i];
+        check->is_known = check->family == SP_FAMILY_STAT && !sp_check_is_open_ended(check) &&
+                          sp_stats_request_check_item(study->stats, check->item, NULL);
+    }
     SpJudging judging = {study->checks, flags->share, study->tolerance, flags->skip_nan,
                          keeps_first_only};
     const SpCheck *unmatched = NULL;
@@ -191,9 +158,8 @@ void sp_study_explain(SpStudy *study, size_t most)
     for (guint i = 0; i < fuller->pairs->len; i++) {
         SpPair *pair = sp_comparison_pair(study->comparison, i);
         if (g_hash_table_contains(wanted, pair))
-            pair->causes =
-                sp_find_causes(fuller, sp_comparison_pair(fuller, i),
-                               study->flags.compare.share || sp_change_at(pair->changes, 0)->share);
+            pair->causes = sp_find_causes(fuller, sp_comparison_pair(fuller, i), pair->changes,
+                                          study->profiles.rules, study->flags.compare.share);
     }
 }
 
@@ -209,7 +175,8 @@ static char **list_items(const SpStatsRequest *request)
 bool sp_study_save(SpStudy *study, const char *path, bool *saved, GError **error)
 {
     g_auto(SpNotes) unsaid = {0};
-    g_autoptr(SpComparison) alone = pair_runs(study, &unsaid, error);
+    g_autoptr(SpComparison) alone =
+        sp_vet_runs(study, error) ? pair_runs(study, &unsaid, error) : NULL;
     if (!alone)
         return false;
     const char *damage = NULL;
@@ -219,6 +186,12 @@ bool sp_study_save(SpStudy *study, const char *path, bool *saved, GError **error
     if (damage) {
         sp_say("no baseline was saved: %s", damage);
         return true;
+    }
+    const SpStudySide *side = &study->sides[SP_NEW];
+    for (guint i = 0; side->weights && i < side->runs->rows->len; i++) {
+        const SpRow *run = sp_results_row(side->runs, i);
+        run->record->weight = sp_value_real(
+            *(const double *)g_hash_table_lookup(side->shaping.weights.by_job, run->job->name));
     }
     g_auto(SpBaselineTerms) terms = sp_study_terms(study);
     if (!sp_study_saves_every_stat(study))

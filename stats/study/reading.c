@@ -1,5 +1,8 @@
 #include "stats/study/reading.h"
 
+#include "stats/compare/check_scope.h"
+#include "stats/study/cost_operands.h"
+#include "stats/study/sides.h"
 #include "stats/sweep/run_rows.h"
 
 /* One sweep over one side. */
@@ -8,7 +11,8 @@ typedef struct {
     SpSide side;
     SpSweep sweep;
     SpRowFiller filler;
-    GHashTable *rows; /* by job, if the runs have their rows already; else NULL */
+    GHashTable *rows;    /* by job, if the runs have their rows already; else NULL */
+    bool has_only_costs; /* formulas name costs, and no run has statistics */
 } Pass;
 
 static void work(SpRun *run, G_GNUC_UNUSED unsigned threads, G_GNUC_UNUSED SpProgress *progress,
@@ -16,6 +20,32 @@ static void work(SpRun *run, G_GNUC_UNUSED unsigned threads, G_GNUC_UNUSED SpPro
 {
     const Pass *pass = data;
     pass->study->work(run, pass->side, pass->study->data);
+}
+
+static void prepare_stats(SpRun *run, void *data)
+{
+    const Pass *pass = data;
+    run->extra_stats = sp_cost_operands_of_run(&pass->sweep, pass->study->stats, run);
+}
+
+static bool evaluate_costs(Pass *pass, SpRun *run, GError **error)
+{
+    const SpResults *runs = pass->filler.results;
+    SpRow *row = sp_results_row(runs, runs->rows->len - 1);
+    row->faults[SP_FROM_STATS] = row->faults[SP_FROM_PROFILES];
+    if (!sp_row_is_sound(row, SP_FROM_PROFILES))
+        return true;
+    SpSavedRun costs = {.jobs = runs->jobs,
+                        .job = run->job,
+                        .stats = (const SpSavedStat *)(void *)run->extra_stats->data,
+                        .count = run->extra_stats->len};
+    SpStatRow stats = {0};
+    bool done =
+        sp_stats_request_evaluate_saved(pass->study->stats, &costs, &stats, &run->notes, error);
+    sp_fill_stats(&pass->filler, row, &stats);
+    sp_stat_row_clear(&stats);
+    sp_results_settle(runs, row);
+    return done;
 }
 
 static bool deliver(SpRun *run, void *data, GError **error)
@@ -30,6 +60,8 @@ static bool deliver(SpRun *run, void *data, GError **error)
         sp_checks_have_family(study->columns, SP_FAMILY_CATEGORY))
         sp_hint_if_uncategorized(run, study->profiles.rules);
     sp_add_run_rows(&pass->filler, run);
+    if (pass->has_only_costs && !evaluate_costs(pass, run, error))
+        return false;
     return !study->deliver || study->deliver(run, pass->side, study->data, error);
 }
 
@@ -73,10 +105,37 @@ static bool read_runs(SpStudy *study, SpSide side, GError **error)
         reads_stats = sp_job_has_stats(sp_job_set_job(jobs, 0), &jobs->globs);
         reads_profiles = !reads_stats;
     }
+    if (sp_formulas_use_costs(study->stats)) {
+        pass.has_only_costs = !sp_side_has_stats(study, side);
+        pass.sweep.prepare_stats = prepare_stats;
+        reads_stats = !pass.has_only_costs;
+        reads_profiles = true;
+    }
     pass.sweep.stats = reads_stats ? study->stats : NULL;
     pass.sweep.want_config = study->reads_config;
     pass.sweep.work = study->work ? work : NULL;
-    return run_pass(&pass, reads_profiles, error);
+    return run_pass(&pass, reads_profiles, error) &&
+           (!pass.has_only_costs || study->stats->lenient ||
+            sp_stats_request_check(study->stats, error));
+}
+
+/* A baseline that stores only some stats has those and no others. */
+static bool check_saved_names(const SpStudy *study, GError **error)
+{
+    if (!study->sides[SP_NEW].saved->terms.stats)
+        return sp_stats_request_check(study->stats, error);
+    for (guint i = 0; i < study->columns->len; i++) {
+        const SpCheck *check = study->columns->pdata[i];
+        bool is_stored = check->family != SP_FAMILY_STAT;
+        for (guint j = 0; !is_stored && j < study->measures->list->len; j++)
+            is_stored = sp_check_covers_measure(check, sp_measure_at(study->measures, j));
+        if (!is_stored)
+            return sp_fail_at(
+                error, study->flags.paths[0], 0,
+                "this baseline holds only the stats that it was saved with, and not '%s'",
+                check->pattern);
+    }
+    return true;
 }
 
 bool sp_study_read(SpStudy *study, GError **error)
@@ -88,7 +147,8 @@ bool sp_study_read(SpStudy *study, GError **error)
                         : side->jobs && !read_runs(study, which, error))
             return false;
     }
-    return !study->sides[SP_NEW].saved || sp_stats_request_check(study->stats, error);
+    return sp_check_cost_operands(study->stats, study->measures, error) &&
+           (!study->sides[SP_NEW].saved || check_saved_names(study, error));
 }
 
 void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted)

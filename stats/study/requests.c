@@ -1,6 +1,7 @@
 #include "stats/study/requests.h"
 
 #include "stats/compare/check_scope.h"
+#include "stats/study/cost_operands.h"
 #include "stats/study/sides.h"
 #include "stats/study/wanted.h"
 
@@ -15,7 +16,7 @@ static const char *dump_of(const SpStudySide *side)
 static bool is_same_dump(const SpDumpChoice *a, const SpDumpChoice *b)
 {
     return a->kind == b->kind &&
-           (a->kind == SP_DUMP_LABEL ? g_str_equal(a->text, b->text) : a->number == b->number);
+           (a->kind == SP_DUMP_NUMBER ? a->number == b->number : g_str_equal(a->text, b->text));
 }
 
 /* Both sides read the same dump: the one that either asks for. */
@@ -25,12 +26,21 @@ static bool open_stats_request(SpStudy *study, GError **error)
     const SpStudySide *other = &study->sides[study->sides[SP_NEW].saved ? SP_NEW : SP_BASE];
     const char *own = flag ? flag : dump_of(&study->sides[SP_NEW]);
     const char *theirs = other->saved || !flag ? dump_of(other) : NULL;
-    study->stats = sp_stats_request_new(study->jobs, own ? flag : theirs, error);
+    bool is_default = other->saved && !other->saved->terms.chose_dump;
+    const char *chosen =
+        flag || is_default || (own && other == &study->sides[SP_BASE]) ? flag : theirs;
+    study->stats = sp_stats_request_new(study->jobs, chosen, error);
     if (!study->stats)
         return false;
+    /* A baseline that is of several dumps holds their sum. */
+    study->stats->sum_dumps =
+        study->stats->dump.kind == SP_DUMP_ALL && (study->flags.sum_dumps || other->saved);
+    if (study->flags.sum_dumps && !study->stats->sum_dumps)
+        return sp_fail(error, "--sum-dumps needs several dumps: --dump all, or --dump A..B");
     if (sp_stats_request_has_dump_rows(study->stats) &&
         (study->checks->len || study->purpose == SP_STUDY_SAVE))
-        return sp_fail(error, "a comparison takes one dump of each run; choose it with --dump");
+        return sp_fail(error, "a comparison takes one dump of each run; choose it with --dump, or "
+                              "join them with --sum-dumps");
     if (!own || !theirs)
         return true;
     g_autoptr(SpStatsRequest) request = sp_stats_request_new(study->jobs, theirs, error);
@@ -97,7 +107,7 @@ static bool add_shown_stats(SpStudy *study, GError **error)
 
 bool sp_study_saves_every_stat(const SpStudy *study)
 {
-    return study->columns->len == 0 || study->flags.shape.weights;
+    return study->columns->len == 0 || study->sides[SP_NEW].weights;
 }
 
 static bool request_stats(SpStudy *study, GError **error)
@@ -106,7 +116,8 @@ static bool request_stats(SpStudy *study, GError **error)
         return false;
     SpStatsRequest *request = study->stats;
     request->delta = study->flags.delta;
-    request->weighted = study->flags.shape.weights && study->purpose != SP_STUDY_SAVE;
+    request->weighted = study->sides[SP_NEW].weights && study->purpose != SP_STUDY_SAVE;
+    request->want_cpus = study->is_gate;
     bool compares_stats = sp_checks_have_family(study->checks, SP_FAMILY_STAT);
     bool names_stats = sp_checks_have_family(study->columns, SP_FAMILY_STAT);
     request->lenient = compares_stats;
@@ -149,7 +160,8 @@ static bool request_profiles(SpStudy *study, GError **error)
     if (!sp_make_profile_request(request, &study->flags.source, sp_study_jobs_with(study, "rules"),
                                  true, error))
         return false;
-    bool are_needed = purpose == SP_STUDY_PROFILES || sp_checks_have_costs(study->checks) ||
+    bool are_needed = purpose == SP_STUDY_PROFILES || sp_formulas_use_costs(study->stats) ||
+                      sp_checks_have_costs(study->checks) ||
                       (purpose != SP_STUDY_GATE && sp_checks_have_costs(study->columns));
     if (are_needed && sp_stats_request_has_dump_rows(study->stats))
         return sp_fail(error, "a profile is of the whole run, so it has no value for each dump");
@@ -160,7 +172,11 @@ static bool request_profiles(SpStudy *study, GError **error)
     study->stats->cpu_numbers = request->cpu_numbers;
     request->want_categories = purpose != SP_STUDY_PROFILES;
     request->want_functions = study->checks->len || purpose == SP_STUDY_SAVE ||
-                              sp_checks_have_family(study->columns, SP_FAMILY_SYMBOL);
+                              sp_checks_have_family(study->columns, SP_FAMILY_SYMBOL) ||
+                              sp_formulas_use(study->stats, SP_FAMILY_SYMBOL);
+    request->want_origin = study->checks->len || purpose == SP_STUDY_SAVE;
+    request->want_claims =
+        purpose == SP_STUDY_SAVE || sp_checks_have_family(study->checks, SP_FAMILY_CATEGORY);
     return true;
 }
 
@@ -169,19 +185,39 @@ SpBaselineTerms sp_study_terms(const SpStudy *study)
     const char *dump = study->stats->dump.text;
     return (SpBaselineTerms){
         .dump = g_strdup(dump ? dump : "last"),
+        .chose_dump = dump != NULL,
         .profile_options =
             sp_describe_profile_flags(&study->flags.source, sp_job_set_job(study->jobs, 0)->system),
         .rules = sp_rules_digest(study->profiles.rules),
     };
 }
 
-/* Costs that were taken another way can be neither compared nor offered as causes. */
-static bool check_saved_terms(const SpStudy *study, SpBaseline *saved, const char *path,
-                              GError **error)
+/* The built-in rules gain categories over the releases, and a baseline keeps those of its own. */
+static void follow_saved_rules(SpStudy *study, const SpBaseline *saved)
 {
+    static const char *const earlier[] = {"linux-1.0", "libc-1.0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(earlier); i++) {
+        if (!g_str_has_prefix(earlier[i], study->profiles.rules->origin))
+            continue;
+        g_autoptr(SpRules) rules = sp_rules_load(earlier[i], ".", NULL);
+        g_autofree char *digest = sp_rules_digest(rules);
+        if (g_str_equal(digest, saved->terms.rules)) {
+            sp_rules_free(study->profiles.rules);
+            study->profiles.rules = g_steal_pointer(&rules);
+        }
+    }
+}
+
+/* Costs that were taken another way can be neither compared nor offered as causes. */
+static bool check_saved_terms(SpStudy *study, SpBaseline *saved, const char *path, GError **error)
+{
+    follow_saved_rules(study, saved);
     g_auto(SpBaselineTerms) terms = sp_study_terms(study);
     const GPtrArray *wanted = study->checks->len ? study->checks : study->columns;
-    bool needs_costs = sp_checks_have_costs(wanted);
+    bool needs_costs = sp_checks_have_costs(wanted) || sp_formulas_use_costs(study->stats);
+    bool needs_rules = sp_checks_have_family(wanted, SP_FAMILY_CATEGORY) ||
+                       sp_formulas_use(study->stats, SP_FAMILY_CATEGORY) ||
+                       (needs_costs && study->flags.source.no_idle);
     saved->has_other_options = !g_str_equal(terms.profile_options, saved->terms.profile_options);
     saved->has_other_rules = !g_str_equal(terms.rules, saved->terms.rules);
     if (saved->has_other_options && needs_costs)
@@ -189,8 +225,13 @@ static bool check_saved_terms(const SpStudy *study, SpBaseline *saved, const cha
             error, path, 0,
             "its profiles were read with the flags [%s], not [%s]; use those, or save it again",
             saved->terms.profile_options, terms.profile_options);
-    if (saved->has_other_rules && (sp_checks_have_family(wanted, SP_FAMILY_CATEGORY) ||
-                                   (needs_costs && study->flags.source.no_idle)))
+    /* Its ready formulas were worked out once, for the CPUs that were chosen then. */
+    if (saved->has_other_options && saved->terms.stats && sp_stats_request_uses_cpus(study->stats))
+        return sp_fail_at(
+            error, path, 0,
+            "its stats were read with the flags [%s], not [%s]; use those, or save it again",
+            saved->terms.profile_options, terms.profile_options);
+    if (saved->has_other_rules && needs_rules)
         return sp_fail_at(
             error, path, 0,
             "its categories come from other rules than '%s'; use those, or save it again",

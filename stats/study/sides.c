@@ -60,13 +60,33 @@ static bool load_side(SpStudy *study, SpSide which, char *const *paths, GError *
     return side->jobs != NULL;
 }
 
+/* From the flag, or the side's job file, or else the other side's. `--weights none` is for none. */
+static char *find_weights(const SpStudy *study, const SpJobSet *jobs)
+{
+    const char *flag = study->flags.shape.weights;
+    if (flag)
+        return g_str_equal(flag, "none") ? NULL : g_strdup(flag);
+    const SpYamlNode *setting = sp_job_set_setting(jobs, "weights");
+    if (!setting)
+        setting = sp_job_set_setting(sp_study_jobs_with(study, "weights"), "weights");
+    guint axis;
+    if (!setting || sp_job_set_find_axis(jobs, setting->text, &axis, NULL))
+        return setting ? g_strdup(setting->text) : NULL;
+    g_autofree char *beside = g_path_get_dirname(setting->path);
+    return sp_resolve_path(beside, setting->text);
+}
+
 bool sp_study_load_sides(SpStudy *study, GError **error)
 {
     const char *base = study->flags.base;
     if (!load_side(study, SP_NEW, study->flags.paths, error))
         return false;
     study->jobs = study->sides[SP_NEW].jobs;
-    return !base || load_side(study, SP_BASE, (char *[]){(char *)base, NULL}, error);
+    if (base && !load_side(study, SP_BASE, (char *[]){(char *)base, NULL}, error))
+        return false;
+    for (SpStudySide *side = study->sides; side < study->sides + SP_SIDES; side++)
+        side->weights = side->jobs ? find_weights(study, side->jobs) : NULL;
+    return true;
 }
 
 bool sp_side_has_stats(const SpStudy *study, SpSide which)
@@ -91,6 +111,7 @@ static SpResults *blank_results(const SpStudy *study, const SpJobSet *jobs)
         study->purpose == SP_STUDY_PROFILES || sp_checks_have_costs(wanted);
     runs->needs[SP_FROM_STATS] =
         !runs->needs[SP_FROM_PROFILES] || sp_checks_have_family(wanted, SP_FAMILY_STAT);
+    runs->has_margins = study->stats->sum_dumps;
     if (study->purpose == SP_STUDY_PROFILES)
         runs->axes |= SP_AXIS_BIT(SP_AXIS_CPU);
     else if (sp_stats_request_has_dump_rows(study->stats))
@@ -100,11 +121,38 @@ static SpResults *blank_results(const SpStudy *study, const SpJobSet *jobs)
     return runs;
 }
 
-static bool load_weights(SpStudySide *side, const char *typed, GError **error)
+/* The base's points may have been chosen anew since, so it keeps the weights that it was saved
+ * with. */
+static bool take_saved_weights(SpStudySide *side, const SpStudySide *new)
 {
+    g_autoptr(GHashTable) weights = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < side->jobs->jobs->len; i++) {
+        SpJob *job = sp_job_set_job(side->jobs, i);
+        double weight = sp_value_to_double(sp_baseline_row(side->saved, job)->record->weight);
+        if (isnan(weight))
+            return false;
+        g_hash_table_insert(weights, job->name, g_memdup2(&weight, sizeof weight));
+    }
+    for (guint axis = 0; axis < new->jobs->axes->len; axis++) {
+        guint same;
+        if ((new->shaping.weight_axis &SP_AXIS_BIT(axis)) &&
+            sp_job_set_find_axis(side->jobs, sp_axis_name(new->jobs, axis), &same, NULL))
+            side->shaping.weight_axis |= SP_AXIS_BIT(same);
+    }
+    side->shaping.weights.by_job = g_steal_pointer(&weights);
+    return true;
+}
+
+static bool load_weights(SpStudySide *side, const SpStudySide *new, GError **error)
+{
+    if (side->saved && side->saved->terms.stats)
+        return sp_fail(error, "weights need the counts behind each formula, and this baseline "
+                              "holds only some stats; save it again with --weights");
+    if (side->saved && side != new &&take_saved_weights(side, new))
+        return true;
     SpJobWeights *weights = &side->shaping.weights;
     uint64_t axes = 0;
-    weights->by_job = sp_weights_of_jobs(typed, side->jobs, &axes, &weights->unrun, error);
+    weights->by_job = sp_weights_of_jobs(side->weights, side->jobs, &axes, &weights->unrun, error);
     side->shaping.weight_axis = axes;
     return weights->by_job != NULL;
 }
@@ -119,7 +167,7 @@ bool sp_study_plan_sides(SpStudy *study, GError **error)
         side->runs = blank_results(study, side->jobs);
         if (!sp_shaping_init(&side->shaping, &flags->shape, flags->compare.baseline, side->jobs,
                              error) ||
-            (flags->shape.weights && !load_weights(side, flags->shape.weights, error)))
+            (side->weights && !load_weights(side, &study->sides[SP_NEW], error)))
             return which == SP_BASE && sp_error_place(error, flags->base, 0);
         side->shaping.query = study->stats->query;
         side->shaping.with_shares = flags->compare.share || sp_checks_have_points(study->checks);

@@ -3,6 +3,7 @@
 #include "stats/study/comparing.h"
 #include "stats/study/requests.h"
 #include "stats/study/sides.h"
+#include "stats/study/vetting.h"
 #include "stats/study/wanted.h"
 
 bool sp_take_compare_operands(SpStudyFlags *flags, char *const *operands, GError **error)
@@ -59,7 +60,8 @@ SpStudy *sp_study_open(const SpStudyFlags *flags, SpPurpose purpose, GError **er
         check_usage(flags, error) && sp_study_load_sides(study, error) &&
         sp_study_find_wanted(study, error) && sp_study_make_requests(study, error) &&
         sp_study_plan_sides(study, error) &&
-        (study->checks->len == 0 || purpose == SP_STUDY_SAVE || sp_study_try_pairs(study, error));
+        (study->checks->len == 0 || purpose == SP_STUDY_SAVE || sp_study_try_pairs(study, error)) &&
+        sp_vet_jobs(study, error);
     return done ? g_steal_pointer(&study) : NULL;
 }
 
@@ -71,6 +73,7 @@ void sp_study_free(SpStudy *study)
     sp_profile_request_clear(&study->profiles);
     sp_stats_request_free(study->stats);
     for (SpStudySide *side = study->sides; side < study->sides + SP_SIDES; side++) {
+        g_free(side->weights);
         sp_shaping_clear(&side->shaping);
         sp_results_unref(side->runs);
         sp_baseline_free(side->saved);

@@ -29,6 +29,7 @@ typedef struct {
     char **limits[SP_LIMIT_KINDS];
     bool allow_inconclusive;
     bool skip_nan;
+    bool allow_unequal_dumps;
 } SpCompareFlags;
 
 /* As typed. Each command has flags for only some of it. The study borrows every string. */
@@ -38,6 +39,7 @@ typedef struct {
     SpShapeFlags shape;
     SpCompareFlags compare;
     bool delta;
+    bool sum_dumps;
     const char *base;   /* a directory, a job file, one run's file or a saved baseline; or NULL */
     char *const *paths; /* of the new side, which is the only one unless there is a base */
 } SpStudyFlags;
@@ -55,6 +57,7 @@ typedef enum {
 typedef struct {
     SpJobSet *jobs;
     SpBaseline *saved; /* NULL unless the runs are a saved baseline's */
+    char *weights;     /* an axis or a file; NULL if there are none */
     SpResults *runs;
     SpShaping shaping;
 } SpStudySide;

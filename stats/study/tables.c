@@ -3,6 +3,7 @@
 #include "stats/compare/check_scope.h"
 #include "stats/measure/cost_steps.h"
 #include "stats/measure/pivot.h"
+#include "stats/measure/stat_order.h"
 
 static SpResults *shape(const SpStudy *study, SpResults *runs, SpRows rows, bool with_shares,
                         SpNotes *notes, GError **error)
@@ -45,7 +46,18 @@ static int compare_items(const void *a, const void *b, void *results)
     return (x > y) - (x < y);
 }
 
-/* In the order of the request, and a glob's in that of the files. */
+/* The first `count` of `columns` are those of one glob. */
+static void order_glob(const SpResults *runs, guint *columns, guint count)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(names, (char *)sp_results_measure(runs, columns[i])->name);
+    sp_stat_names_sort(names);
+    for (guint i = 0; i < count; i++)
+        columns[i] = sp_measures_add(runs->measures, (SpMeasure){.subject = names->pdata[i]});
+}
+
+/* In the order of the request. */
 static GArray *list_stats(const SpStudy *study, const SpResults *runs, SpNotes *notes)
 {
     g_autofree bool *filled = find_filled(runs);
@@ -62,6 +74,12 @@ static GArray *list_stats(const SpStudy *study, const SpResults *runs, SpNotes *
                          measure->name);
     }
     g_array_sort_with_data(columns, compare_items, (void *)runs);
+    guint *all = (guint *)(void *)columns->data;
+    for (guint first = 0, end = 0; first < columns->len; first = end) {
+        while (end < columns->len && compare_items(&all[first], &all[end], (void *)runs) == 0)
+            end++;
+        order_glob(runs, &all[first], end - first);
+    }
     return columns;
 }
 

@@ -4,8 +4,10 @@
 
 #include "jobs/cpus.h"
 #include "stats/format/read.h"
+#include "stats/profile/plain_name.h"
 #include "stats/profile/subtree.h"
 #include "stats/sweep/profile_files.h"
+#include "stats/sweep/reduced_files.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -43,6 +45,24 @@ static bool is_chosen(Collector *collector, const char *cpu)
     return false;
 }
 
+static void clear_claim(void *claim)
+{
+    g_free(((SpNamedClaim *)claim)->function);
+}
+
+static GArray *name_claims(SpCategorizer *categorizer, const SpProfile *profile, SpMetricId metric)
+{
+    g_autoptr(GArray) claims = sp_explain_categories(categorizer, profile, metric);
+    GArray *named = g_array_sized_new(false, false, sizeof(SpNamedClaim), claims->len);
+    g_array_set_clear_func(named, clear_claim);
+    for (guint i = 0; i < claims->len; i++) {
+        const SpClaim *claim = &g_array_index(claims, SpClaim, i);
+        char *function = sp_stable_function_name(sp_symbols_name(&profile->symbols, claim->symbol));
+        g_array_append_vals(named, &(SpNamedClaim){function, claim->category, claim->cost}, 1);
+    }
+    return named;
+}
+
 /* Takes `profile`. */
 static bool reduce(Collector *collector, SpProfile *owned, const char *path, GError **error)
 {
@@ -74,6 +94,8 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
 
     if (request->want_categories)
         result->categories = sp_breakdown(categorizer, profile, metric);
+    if (request->want_claims)
+        result->claims = name_claims(categorizer, profile, metric);
     if (request->want_functions)
         result->functions =
             sp_function_list_new(profile, metric, request->function_order, request->function_limit);
@@ -138,10 +160,29 @@ static bool accept(Collector *collector, SpProfile *owned, const char *path, GEr
     return reduce(collector, g_steal_pointer(&profile), path, error);
 }
 
+/* The request's own options narrow both sides of a comparison alike, so they are left out. */
+static void record_origin(Collector *collector, const char *path)
+{
+    g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
+    if (!file->origin || collector->run->reduced_with)
+        return;
+    const SpReadOptions *read = &collector->request->read;
+    SpOrigin beyond = {
+        .from_tick = read->from_tick.given ? (SpOptionalCount){0} : file->origin->from_tick,
+        .to_tick = read->to_tick.given ? (SpOptionalCount){0} : file->origin->to_tick,
+        .roi = g_strcmp0(read->roi, file->origin->roi) == 0 ? NULL : file->origin->roi,
+        .binaries = g_array_set_size(file->origin->binaries, 0),
+    };
+    if (beyond.from_tick.given || beyond.to_tick.given || beyond.roi)
+        collector->run->reduced_with = sp_origin_describe_options(&beyond);
+}
+
 /* A sum that lacks one of a trace's CPUs would pass for the whole. */
 static void check_reduced(Collector *collector, const char *path)
 {
     SpRun *run = collector->run;
+    if (collector->request->want_origin)
+        record_origin(collector, path);
     g_autoptr(GPtrArray) missing = sp_check_reduced_file(run->job, path, &run->notes);
     for (guint i = 0; i < missing->len; i++) {
         const char *cpu = missing->pdata[i];

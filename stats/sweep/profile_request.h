@@ -21,6 +21,8 @@ typedef struct {
 
     bool want_categories;
 
+    bool want_claims;
+    bool want_origin;
     bool want_functions;
     SpFunctionOrder function_order;
     size_t function_limit; /* 0 for all */

@@ -5,6 +5,7 @@ static void free_cpu(void *data)
     SpCpuResult *result = data;
     sp_metric_clear(&result->metric);
     sp_breakdown_clear(&result->categories);
+    g_clear_pointer(&result->claims, g_array_unref);
     sp_function_list_free(result->functions);
     sp_profile_free(result->profile);
     g_free(result->cpu);
@@ -36,6 +37,7 @@ static void clear_run(void *data)
 {
     SpRun *run = data;
     sp_notes_clear(&run->notes);
+    g_free(run->reduced_with);
     g_ptr_array_unref(run->cpus);
     g_array_unref(run->stat_rows);
     g_clear_error(&run->refusal);

@@ -9,6 +9,13 @@
 #include "stats/profile/function_list.h"
 #include "util/notes.h"
 
+/* One function's part in a category. */
+typedef struct {
+    char *function;
+    SpCategoryId category;
+    SpCost cost;
+} SpNamedClaim;
+
 /* One CPU's profile, reduced to what was asked for. */
 typedef struct {
     char *cpu;
@@ -21,6 +28,7 @@ typedef struct {
     SpCost untraced; /* beside the total, if the metric is `ticks` */
 
     SpBreakdown categories;    /* zeroed unless asked for */
+    GArray *claims;            /* of SpNamedClaim; NULL unless asked for */
     SpFunctionList *functions; /* NULL unless asked for */
     SpProfile *profile;        /* the same */
     SpMetricId metric_id;      /* in `profile` */
@@ -32,7 +40,9 @@ typedef struct {
     SpNotes notes;
 
     SpRunStatus profile_status;
-    GPtrArray *cpus; /* of SpCpuResult, in natural order */
+    char *reduced_with; /* how `reduce` narrowed them beyond the request, if that was asked; or NULL
+                         */
+    GPtrArray *cpus;    /* of SpCpuResult, in natural order */
 
     /* A run that is not ok has no rows, except under --dump all. One that was cut short after the
      * dump chosen by number or label is ok, with damage in its notes. */

@@ -44,11 +44,16 @@ void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
         guint column = column_of(filler, cell);
         if (!sp_value_is_absent(cell->value))
             g_array_index(filler->cells, SpNewCell, count++) =
-                (SpNewCell){column, cell->value, SP_ABSENT};
+                (SpNewCell){column, cell->value,
+                            stats->margins ? stats->margins[cell - stats->cells] : SP_ABSENT};
     }
     g_array_set_size(filler->cells, count);
     sp_row_take_cells(row, filler->cells);
     row->faults[SP_FROM_STATS] = (SpFault){0};
+    g_strfreev(row->record->busy_cpus);
+    g_strfreev(row->record->idle_cpus);
+    row->record->busy_cpus = g_steal_pointer(&stats->busy_cpus);
+    row->record->idle_cpus = g_steal_pointer(&stats->idle_cpus);
     row->operands = stats->operands;
     if (stats->operands)
         g_ptr_array_add(filler->results->operands, g_steal_pointer(&stats->operands));
@@ -58,8 +63,10 @@ static void add_cost(const SpRowFiller *filler, SpMeasure measure, const SpCpuRe
                      SpCost cost)
 {
     measure.unit = cpu->metric.unit;
-    sp_new_cells_add(filler->cells, sp_measures_add(filler->results->measures, measure),
-                     sp_metric_value(&cpu->metric, cost), SP_ABSENT);
+    SpMeasures *measures = filler->results->measures;
+    guint column = measure.detail ? sp_measures_add_function(measures, measure)
+                                  : sp_measures_add(measures, measure);
+    sp_new_cells_add(filler->cells, column, sp_metric_value(&cpu->metric, cost), SP_ABSENT);
 }
 
 static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool has_stacks)
@@ -74,6 +81,14 @@ static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool ha
         measure.family = SP_FAMILY_OWN_CATEGORY;
         if (has_stacks)
             add_cost(filler, measure, cpu, cpu->categories.by_symbol[id]);
+    }
+    for (guint i = 0; cpu->claims && i < cpu->claims->len; i++) {
+        const SpNamedClaim *claim = &g_array_index(cpu->claims, SpNamedClaim, i);
+        add_cost(filler,
+                 (SpMeasure){.family = SP_FAMILY_CLAIM,
+                             .subject = claim->function,
+                             .detail = sp_rules_category(rules, claim->category)},
+                 cpu, claim->cost);
     }
     bool lists_functions = cpu->functions && !sp_results_has_axis(filler->results, SP_AXIS_CPU);
     for (size_t i = 0; lists_functions && i < cpu->functions->count; i++) {
@@ -104,6 +119,9 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     }
     SpRunRecord *record = row->record;
     record->has_stacks = has_stacks;
+    record->has_claims = cpus[0]->claims != NULL;
+    record->reduced_with =
+        sp_measures_keep(filler->results->measures, run->reduced_with ? run->reduced_with : "");
     record->metric = sp_metric_copy(&cpus[0]->metric);
     record->cpus = g_new0(char *, count + 1);
     for (guint i = 0; i < count; i++) {
@@ -169,6 +187,7 @@ static void add_dump_row(SpRowFiller *filler, const SpRun *run, SpStatRow *stats
     SpMeasures *texts = filler->results->measures;
     SpRow *row = sp_results_add_run(filler->results, run->job);
     row->record->n_dumps = run->n_dumps;
+    row->record->dump_choice = run->dump_choice ? sp_measures_keep(texts, run->dump_choice) : NULL;
     if (stats && sp_results_has_axis(filler->results, SP_AXIS_DUMP)) {
         sp_row_set_inner(row, SP_AXIS_DUMP, sp_measures_printf(texts, "%zu", stats->dump));
         row->dump_label = stats->label ? sp_measures_keep(texts, stats->label) : NULL;
@@ -183,8 +202,7 @@ static void add_dump_row(SpRowFiller *filler, const SpRun *run, SpStatRow *stats
     /* Damage that the profiles don't account for is the statistics', even if this dump is whole. */
     if (stats && !stats->cut && run->notes.damaged && !profiles_failed(filler->sweep, run))
         row->record->stats_damage = fault_of(filler, run, SP_RUN_OK).text;
-    if (!sp_results_has_axis(filler->results, SP_AXIS_DUMP) || !stats ||
-        stats == (SpStatRow *)(void *)run->stat_rows->data)
+    if (!stats || stats == sp_run_stat_row(run, 0))
         sp_fill_row(filler, row, run);
     sp_results_settle(filler->results, row);
 }

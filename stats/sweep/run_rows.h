@@ -22,7 +22,7 @@ void sp_add_run_rows(SpRowFiller *filler, SpRun *run);
 /* Adds to a row what a later sweep read of its run. */
 void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run);
 
-/* The statistics of one dump, wherever they were read from. It takes their operands. */
+/* The statistics of one dump, wherever they were read from. It takes their operands and CPUs. */
 void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpRowFiller, sp_row_filler_clear)

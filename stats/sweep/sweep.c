@@ -41,9 +41,13 @@ static void read_run(size_t index, unsigned thread, void *data)
     if (failure)
         sp_notes_add(&run->notes, SP_NOTE_DAMAGE, job->dir, 0, "the run '%s' is missing: %s",
                      job->name, g_strerror(failure));
+    if (sweep->prepare_stats) {
+        sp_collect_profiles(run, sweep->profiles, worker);
+        sweep->prepare_stats(run, sweep->data);
+    }
     if (sweep->stats)
         sp_collect_stats(run, sweep->stats, sweep->jobs, worker);
-    if (sweep->profiles)
+    if (sweep->profiles && !sweep->prepare_stats)
         sp_collect_profiles(run, sweep->profiles, worker);
     if (sweep->want_config)
         collect_config(run);

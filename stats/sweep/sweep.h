@@ -23,6 +23,9 @@ typedef struct {
     GHashTable
         *hints_seen; /* optional: a set of strings, so that several sweeps give a hint once */
 
+    /* Optional, on any thread. The profiles are then read first, and this runs before the
+     * statistics. */
+    void (*prepare_stats)(SpRun *run, void *data);
     /* Optional. More work on a run that has been read, on any thread, beside other runs'. */
     void (*work)(SpRun *run, unsigned threads, SpProgress *progress, void *data);
 

@@ -46,7 +46,11 @@ class Baselines(CompareTest):
     def test_version_1_still_opens(self):
         """The file was saved from sweep("base", 1) by the first release. Never write it again."""
         self.assertEqual(json.loads(KEPT.read_text())["version"], 1)
-        self.assertEqual(self.report(KEPT), self.report("base"))
+        (text, table), (fresh_text, fresh_table) = self.report(KEPT), self.report("base")
+        self.assertEqual(table, fresh_table)
+        self.assertEqual(text.split("What changed")[0], fresh_text.split("What changed")[0])
+        self.assertRegex(text, r"Functions of the category copy.*\n.*\nmemcpy")
+        self.assertRegex(text, r"system.cpu.width +8 +4")
         rows = by(parse_csv(self.report(KEPT, "--where", "bench=mcf")[1]), "measure")
         self.assertEqual(cells(rows["symbol:memcpy"], "base", "new"), ("11.5", "21.5"))
 

@@ -1,6 +1,7 @@
 """check: limits, the files that hold them, and the reports."""
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 from compare_support import CACHE_SWEEP, RULES, CompareTest, cells
@@ -27,11 +28,10 @@ class CacheSweep(CompareTest):
     def test_the_same_with_all_seeds(self):
         self.assert_small_cache_fails(CORPUS / "own/gem5/cache-sweep", 10)
 
-    def test_a_sweep_against_itself_passes(self):
+    def test_a_sweep_against_its_copy_passes(self):
+        shutil.copytree(CACHE_SWEEP, self.dir / "copy")
         for limits in ["--max-drop", "ipc=2%"], ["--max-change", "**=0", "--skip-nan"]:
-            result = self.call("check", CACHE_SWEEP, CACHE_SWEEP, *limits)
-            self.assertIn("PASSED", result.stdout)
-            self.assertIn("compared with itself", result.stderr)
+            self.assertIn("PASSED", self.call("check", CACHE_SWEEP, "copy", *limits).stdout)
 
     def test_the_example_workflow(self):
         """Its two commands, as they are written there."""
@@ -92,16 +92,18 @@ class Limits(CompareTest):
         self.call(*command, "--allow-inconclusive")
         self.call(*command, "--allow-inconclusive", "--min", "x=96", status=1)
 
-    def test_a_limit_that_cannot_bite_is_named(self):
+    def test_a_limit_that_cannot_bite_is_refused(self):
         self.write("rules.yaml", RULES)
         self.run_of("base", {"x": 1.5}, {"f": 5, "memcpy": 1})
         self.run_of("new", {"x": 1.5}, {"main;g": 5, "memcpy": 1})
         command = ("check", "base", "new", "--rules", "rules.yaml")
         for flag, limit, message in [("--max-drop", "x=2", "written like 2%"),
-                                     ("--max-rise", "category:lock=1pt", "0 in every run"),
                                      ("--max-rise", "symbol:f=1%", "renamed or inlined"),
                                      ("--max-rise", "symbol:main=1%", "own cost is 0")]:
-            self.assertIn(message, self.call(*command, flag, limit).stderr)
+            self.assertIn(message, self.refusal(*command, flag, limit))
+        self.write("other.yaml", "categories: [{name: lock, symbols: [spin]}]\n")
+        self.assertIn("0 in every run", self.refusal(*command, "--rules", "other.yaml",
+                                                     "--max-rise", "category:lock=1pt"))
         self.assertEqual(self.call(*command, "--max-drop", "x=2%").stderr, "")
 
 

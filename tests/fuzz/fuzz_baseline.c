@@ -18,11 +18,12 @@ static void compare_with_itself(SpResults *results)
         sp_checks_add(checks, family, NULL);
     SpJudging judging = {.checks = checks, .tolerance.amount = sp_value_integer(0)};
     g_auto(SpNotes) notes = {0};
+    g_autoptr(SpRules) rules = sp_rules_load("libc", ".", NULL);
     const SpCheck *unmatched;
     sp_judge_pairs(comparison, &judging, &notes, &unmatched, NULL);
     for (guint i = 0; i < comparison->pairs->len; i++) {
         SpPair *pair = sp_comparison_pair(comparison, i);
-        pair->causes = sp_find_causes(comparison, pair, true);
+        pair->causes = sp_find_causes(comparison, pair, pair->changes, rules, true);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "util/embedded.h"
 #include "util/escape.h"
 #include "util/output.h"
+#include "util/privacy.h"
 
 #define SHA256_SIZE 32
 
@@ -275,5 +276,6 @@ bool sp_page_save(const SpPage *page, const char *path, GError **error)
                            "<script id=flame-data type=application/json>%s</script>\n"
                            "<script>%s</script>\n</body>\n</html>\n",
                            json->str, script);
-    return sp_output_write_file(path, (SpSpan){html->str, html->len}, error);
+    g_autofree char *private = sp_shorten_homes(html->str);
+    return sp_output_write_file(path, sp_span_of(private ? private : html->str), error);
 }

@@ -31,12 +31,13 @@ static guint count_shown(SpTable *table, guint count, size_t most)
     return (guint)most;
 }
 
-static SpTable *cost_table(const SpCauses *causes, const GArray *changes, const char *noun,
+/* `sum` is what the changes add up to; it has no name if that is unknown. */
+static SpTable *cost_table(const SpChange *sum, const GArray *changes, const char *noun,
                            const char *heading, size_t most)
 {
     const SpChange *first = sp_change_at(changes, 0);
-    double whole = causes->total.name ? sp_value_to_double(sp_change_delta(&causes->total)) : 0;
-    bool has_parts = !first->share && whole != 0;
+    double whole = sum->name ? sp_value_to_double(sp_change_delta(sum)) : 0;
+    bool has_parts = whole != 0 && first->share == sum->share;
 
     SpTable *table = sp_table_new();
     table->title = g_strdup_printf("%s, %s%s", heading, first->share ? "as shares" : "in ",
@@ -82,31 +83,60 @@ GPtrArray *sp_cause_tables(const SpPair *pair, size_t most)
 {
     const SpCauses *causes = pair->causes;
     GPtrArray *tables = g_ptr_array_new_with_free_func(free_table);
-    if (causes->functions->len)
-        g_ptr_array_add(tables, cost_table(causes, causes->functions, "function",
+    for (guint i = 0; i < causes->by_category->len; i++) {
+        const SpCategoryCauses *category = &g_array_index(causes->by_category, SpCategoryCauses, i);
+        g_autofree char *heading =
+            g_strdup_printf("Functions of the category %s", category->change.name);
+        g_ptr_array_add(
+            tables, cost_table(&category->change, category->functions, "function", heading, most));
+    }
+    /* The functions of other categories would pass for the cause. */
+    if (causes->functions->len && !(causes->is_of_category && causes->by_category->len))
+        g_ptr_array_add(tables, cost_table(&causes->total, causes->functions, "function",
                                            "Functions' own costs", most));
 
     /* Where the rules claim nothing, the one category only repeats the total. */
     const GArray *categories = causes->categories;
     if (categories->len > 1 ||
         (categories->len && !g_str_equal(sp_change_at(categories, 0)->name, "other")))
-        g_ptr_array_add(tables, cost_table(causes, categories, "category", "Categories", most));
+        g_ptr_array_add(tables,
+                        cost_table(&causes->total, categories, "category", "Categories", most));
     if (causes->settings->len)
         g_ptr_array_add(tables, settings_table(causes->settings, most));
     return tables;
 }
 
+/* The first of `functions` that moved in the way that their sum did. */
+static guint find_leader(const GArray *functions, double whole)
+{
+    guint first = 0;
+    while (first + 1 < functions->len && (delta_of(functions, first) > 0) != (whole > 0))
+        first++;
+    return first;
+}
+
+static char *describe_category(const SpCategoryCauses *causes)
+{
+    double whole = sp_value_to_double(sp_change_delta(&causes->change));
+    guint first = find_leader(causes->functions, whole);
+    g_autofree char *name =
+        sp_text_shorten(sp_change_at(causes->functions, first)->name, SP_MAX_SHOWN_NAME);
+    return g_strdup_printf("%s accounts for %.0f%% of the difference in the category %s.", name,
+                           100 * delta_of(causes->functions, first) / whole, causes->change.name);
+}
+
 char *sp_describe_causes(const SpCauses *causes)
 {
+    if (causes->is_of_category)
+        return causes->by_category->len
+                   ? describe_category(&g_array_index(causes->by_category, SpCategoryCauses, 0))
+                   : NULL;
     const GArray *functions = causes->functions;
     double whole = causes->total.name ? sp_value_to_double(sp_change_delta(&causes->total)) : 0;
     if (whole == 0 || functions->len == 0 || sp_change_at(functions, 0)->share)
         return NULL;
-    guint first = 0;
-    while (first + 1 < functions->len && (delta_of(functions, first) > 0) != (whole > 0))
-        first++;
+    guint first = find_leader(functions, whole);
     SpChange total = causes->total;
-    total.family = SP_FAMILY_STAT;
     total.name = total.unit;
     g_autofree char *change = sp_describe_change(&total);
     g_autofree char *name =
@@ -146,6 +176,12 @@ SpTable *sp_all_causes_table(const SpComparison *comparison)
             continue;
         add_cost_rows(table, pair, "symbol", pair->causes->functions);
         add_cost_rows(table, pair, "category", pair->causes->categories);
+        for (guint j = 0; j < pair->causes->by_category->len; j++) {
+            const SpCategoryCauses *category =
+                &g_array_index(pair->causes->by_category, SpCategoryCauses, j);
+            g_autofree char *kind = sp_change_label(&category->change);
+            add_cost_rows(table, pair, kind, category->functions);
+        }
         for (guint j = 0; j < pair->causes->settings->len; j++) {
             const SpSettingChange *setting =
                 &g_array_index(pair->causes->settings, SpSettingChange, j);

@@ -41,7 +41,7 @@ bool sp_results_show_sds(const SpResults *results, bool for_people)
         if (sp_results_row(results, i)->sds)
             return true;
     }
-    return results->is_grouped && !for_people;
+    return (results->is_grouped || results->has_margins) && !for_people;
 }
 
 static bool has_dump_labels(const SpResults *results)
@@ -93,7 +93,8 @@ SpTable *sp_results_table(const SpResults *results, bool with_sds, guint *first_
     for (guint column = 0; column < sp_results_width(results); column++) {
         const SpMeasure *measure = sp_results_measure(results, column);
         SpColumnKind kind = measure->is_share ? SP_COLUMN_PERCENT : SP_COLUMN_NUMBER;
-        g_autofree char *sd = g_strconcat(measure->name, "_sd", NULL);
+        g_autofree char *sd =
+            g_strconcat(measure->name, results->has_margins ? "_ci95" : "_sd", NULL);
         sp_table_add_column(table, measure->name, kind);
         if (with_sds)
             sp_table_add_column(table, sd, kind);

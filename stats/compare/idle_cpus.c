@@ -1,0 +1,52 @@
+#include "stats/compare/idle_cpus.h"
+
+/* Caches and TLBs sit under the first CPU's name, but serve whichever CPU has taken over. */
+static bool belongs_to(const char *stat, const char *cpu)
+{
+    static const char *const shared[] = {"cache", "mmu", "tlb", "dtb", "itb", "bus", "workload"};
+    if (!g_str_has_prefix(stat, cpu) || stat[strlen(cpu)] != '.')
+        return false;
+    const char *rest = stat + strlen(cpu) + 1;
+    g_autofree char *part = g_ascii_strdown(rest, (gssize)strcspn(rest, "."));
+    for (size_t i = 0; strchr(rest, '.') && i < G_N_ELEMENTS(shared); i++) {
+        if (strstr(part, shared[i]))
+            return false;
+    }
+    return true;
+}
+
+static const char *explain(SpMeasures *texts, const SpRunRecord *record, const char *stat)
+{
+    bool any_ran = record->busy_cpus && record->busy_cpus[0];
+    for (char **cpu = record->idle_cpus; cpu && *cpu; cpu++) {
+        if (any_ran && belongs_to(stat, *cpu)) {
+            g_autofree char *busy = g_strjoinv(", ", record->busy_cpus);
+            return sp_measures_printf(
+                texts,
+                "%s never ran in this dump, and %s did; limit that, or a ready formula such as ipc",
+                *cpu, busy);
+        }
+        if (!any_ran && (belongs_to(stat, *cpu) || !strchr(stat, '.')))
+            return "no CPU counted an instruction in this dump, as under KVM; limit seconds "
+                   "instead";
+    }
+    return NULL;
+}
+
+const char *sp_why_idle(const SpComparison *comparison, const SpPair *pair, const SpChange *change)
+{
+    bool is_ipc = g_str_equal(change->name, "ipc") || g_str_has_suffix(change->name, ".ipc");
+    const char *reason = NULL;
+    for (SpSide side = SP_SIDES; !reason && side-- > 0;) {
+        double value = sp_value_to_double(change->mean[side]);
+        if (!pair->rows[side] || (isfinite(value) && value != 0))
+            continue;
+        for (guint i = 0; !reason && i < pair->runs[side]->len; i++)
+            reason =
+                explain(comparison->measures, sp_pair_run(pair, side, i)->record, change->name);
+    }
+    bool stayed_zero = sp_value_to_double(change->mean[SP_NEW]) == 0 &&
+                       !(sp_value_to_double(change->mean[SP_BASE]) > 0);
+    return !reason && is_ipc && stayed_zero ? "it is 0, so that CPU counted no instruction"
+                                            : reason;
+}

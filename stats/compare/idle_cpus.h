@@ -1,0 +1,8 @@
+/* The stats of a CPU that never ran are 0 whatever happened, as after a restored checkpoint or
+ * under KVM. A limit that holds only such values has checked nothing. */
+#pragma once
+
+#include "stats/compare/comparison.h"
+
+/* Why a change of a stat says nothing for that reason; else NULL. The measures keep the text. */
+const char *sp_why_idle(const SpComparison *comparison, const SpPair *pair, const SpChange *change);

@@ -1,0 +1,235 @@
+"""A gate passes only on evidence: each way in which it could pass without any."""
+import json
+import os
+
+from compare_support import CACHE_SWEEP, RULES, CompareTest, cells, dump_text
+from support import NETSWEEP
+
+IPC = ("--max-drop", "ipc=2%")
+
+
+def core(insts, cycles, name="system.cpu"):
+    return {f"{name}.numCycles": cycles, f"{name}.committedInsts": insts,
+            f"{name}.ipc": insts / cycles if cycles else 0}
+
+
+def timed(insts, cycles, end):
+    return {"simTicks": cycles * 500, "finalTick": end * 500, **core(insts, cycles)}
+
+
+class Gate(CompareTest):
+    def dumps(self, directory, *dumps):
+        self.write(f"{directory}/stats.txt", "".join(map(dump_text, dumps)))
+
+    def failure(self, *arguments):
+        result = self.call("check", *arguments, status=1)
+        return result.stdout + result.stderr
+
+
+class Usage(Gate):
+    def test_a_lost_base_does_not_overwrite_the_baseline(self):
+        self.pair(core(200, 100), core(100, 100))
+        self.write("limits.yaml", "checks: [{stat: ipc, max_drop: 2%}]\n")
+        self.call("check", "-j", "limits.yaml", "base", "--save", "b.json")
+        before = (self.dir / "b.json").read_bytes()
+        for flags in (IPC, ("--checks", "limits.yaml"), ("--max-change", "ipc=1%")):
+            self.assertIn("nothing to compare with",
+                          self.refusal("check", "new", *flags, "--save", "b.json"))
+        self.assertEqual((self.dir / "b.json").read_bytes(), before)
+
+    def test_limits_that_can_never_bite(self):
+        for side in "base", "new":
+            self.run_of(side, {**core(120, 100), "x_miss_rate": 0.1}, {"memcpy": 5, "f": 5})
+        self.write("rules.yaml", RULES)
+        for flag, limit in (("--max-drop", "ipc=2"), ("--max-drop", "ipc=100%"),
+                            ("--max-rise", "x_miss_rate=2"), ("--max", "x_miss_rate=5"),
+                            ("--max-rise", "category:copy=100pt"), ("--max", "symbol:f=100%")):
+            self.assertIn(limit, self.refusal("check", "base", "new", "--rules", "rules.yaml",
+                                              flag, limit))
+        self.call("check", "base", "new", "--rules", "rules.yaml", "--max", "category:lock=0")
+
+    def test_a_job_that_a_pattern_or_a_typo_leaves_out(self):
+        for side in "base", "new":
+            for job in "mcf_s1", "lbm-s1":
+                self.run_of(f"{side}/{job}", core(1, 1))
+        pattern = ("--pattern", "{bench}_s{seed}")
+        for form in (("base", "new", *IPC), ("new", "--min", "ipc=1"), ("new", "--save", "b.json")):
+            self.assertIn("lbm-s1", self.refusal("check", *form, *pattern))
+            self.call("check", *form, *pattern, "--exclude", "lbm")
+        self.assertIn("mfc", self.refusal("check", "base", "new", *IPC, "--pattern", "{job_name}",
+                                          "--where", "job_name=lbm-s1,mfc"))
+
+    def test_sides_that_are_the_same_files(self):
+        for job in "a", "b":
+            self.run_of(f"base/{job}", core(1, 1))
+        self.run_of("new/a", core(1, 1))
+        (self.dir / "new/b").mkdir()
+        os.link(self.dir / "base/b/stats.txt", self.dir / "new/b/stats.txt")
+        os.symlink("base", self.dir / "latest")
+        for new in "base", "latest", "new":
+            self.assertIn("with itself", self.refusal("check", "base", new, *IPC))
+
+    def test_unlike_names_pair_only_as_the_runs_themselves(self):
+        self.run_of("base/mcf", core(1, 2))
+        self.run_of("new/bzip", core(2, 1))
+        self.call("check", "base", "--save", "b.json")
+        for base in "base", "b.json":
+            self.assertIn("no new run", self.failure(base, "new", *IPC))
+        self.call("check", "base/mcf", "new/bzip", *IPC)
+        self.call("check", "base/mcf/stats.txt", "new/bzip", *IPC)
+
+
+class Dumps(Gate):
+    def test_dumps_with_resets_need_a_choice(self):
+        self.dumps("base", timed(4000, 1000, 1000), timed(10, 10, 1010))
+        self.dumps("new", timed(4000, 3000, 3000), timed(10, 10, 3010))
+        for form in (("base", "new", *IPC), ("new", "--min", "ipc=1"), ("base", "--save", "b.json")):
+            self.assertIn("--dump", self.refusal("check", *form))
+        self.failure("base", "new", *IPC, "--dump", "1")
+        self.call("check", "base", "--save", "b.json", "--dump", "last")
+        self.call("check", "b.json", "new", *IPC)
+        row, = self.rows("check", "base", "new", *IPC, "--dump", "all", "--sum-dumps", status=1)
+        self.assertAlmostEqual(float(row["new"]), 4010 / 3010)
+
+    def test_cumulative_dumps_need_none(self):
+        for side in "base", "new":
+            self.dumps(side, timed(100, 100, 100), timed(300, 200, 200))
+        self.assertEqual(self.rows("check", "base", "new", *IPC)[0]["new"], "1.5")
+
+    def test_a_run_with_fewer_dumps_than_the_others(self):
+        self.dumps("runs/a", timed(100, 100, 100), timed(300, 200, 200))
+        self.dumps("runs/b", timed(100, 100, 100))
+        self.assertEqual(self.verdicts("check", "runs", "--min", "ipc=0.5", status=1),
+                         {("a", "ipc"): "pass", ("b", "ipc"): "missing"})
+        self.assertIn("fewer dumps", self.failure("runs", "--save", "b.json"))
+        self.assertFalse((self.dir / "b.json").exists())
+        self.call("check", "runs", "--min", "ipc=0.5", "--allow-unequal-dumps", "--save", "b.json")
+
+
+class Cpus(Gate):
+    def test_a_cpu_that_never_ran(self):
+        for side, cycles in ("base", 100), ("new", 400):
+            self.run_of(side, {**core(0, 0), **core(200, cycles, "system.switch_cpus"),
+                               "system.cpu.dcache.writebacks": 0})
+        self.call("check", "base", "--save", "b.json")
+        for base in "base", "b.json":
+            for limit in "system.cpu.ipc=2%", "system.cpu*.ipc=2%", "system.cpu.numCycles=2%":
+                self.assertIn("system.switch_cpus did",
+                              self.failure(base, "new", "--max-change", limit))
+        self.assertIn("switch_cpus", self.failure("new", "--max", "system.cpu.numCycles=5"))
+        self.call("check", "base", "new", "--max-rise", "system.cpu.dcache.writebacks=2%",
+                  "--max-change", "system.*.committedInsts=0")
+
+    def test_cpus_that_count_no_instruction(self):
+        self.pair({"simTicks": 100, **core(0, 50)}, {"simTicks": 181, **core(0, 90)})
+        for name in "ipc", "system.cpu.ipc":
+            self.assertEqual(self.verdicts("check", "base", "new", "--max-drop", f"{name}=2%",
+                                           status=1), {("new", name): "missing"})
+
+    def test_a_core_can_be_chosen(self):
+        self.run_of("runs/a", {**core(70, 100, "system.cpu0"), **core(24, 100, "system.cpu1")})
+        self.call("check", "runs", "--min", "ipc=0.3")
+        self.assertEqual(self.rows("check", "runs", "-C", "1", "--min", "ipc=0.3",
+                                   status=1)[0]["new"], "0.24")
+        self.assertEqual(self.rows("stats", "runs", "-C", "1", "-s", "ipc")[0]["ipc"], "0.24")
+        self.call("check", "runs", "-s", "ipc", "--save", "b.json")
+        self.assertIn("--cpus 1", self.refusal("check", "b.json", "runs", "-C", "1", *IPC))
+
+
+class Profiles(Gate):
+    def test_a_side_without_symbols(self):
+        self.run_of("base", stacks={"main;memcpy": 50, "main": 50})
+        self.run_of("new", stacks={"unknown": 400})
+        self.write("rules.yaml", RULES)
+        self.assertIn("no symbols", self.failure("base", "new", "--rules", "rules.yaml",
+                                                 "--max-rise", "category:copy=5%"))
+
+    def test_a_side_that_was_reduced_to_a_region(self):
+        trace, = (CACHE_SWEEP / "32kB/O3/1").glob("trace.out*")
+        for side, flags in ("base", ()), ("new", ("--roi", "chase_phase")), ("whole", ()):
+            self.call("reduce", "-f", trace, "--out-dir", side, *flags)
+        limit = ("--rules", "libc", "--max-rise", "category:allocation=5%")
+        self.call("check", "base", "--rules", "libc", "--save", "b.json")
+        for base in "base", "b.json":
+            self.assertIn("--roi chase_phase", self.failure(base, "new", *limit))
+            self.call("check", base, "whole", *limit)
+
+    def test_a_failed_category_names_its_own_functions(self):
+        self.run_of("base", stacks={"main;memcpy": 10, "main;memcpy;fault": 10, "main;move": 10,
+                                    "main;idle": 10})
+        self.run_of("new", stacks={"main;memcpy": 20, "main;memcpy;fault": 30, "main;move": 20,
+                                   "main;idle": 900})
+        self.write("rules.yaml", "categories: [{name: copy, symbols: [memcpy, move]}]\n")
+        self.call("check", "base", "--rules", "rules.yaml", "--save", "b.json")
+        for base in "base", "b.json":
+            text = self.failure(base, "new", "--rules", "rules.yaml",
+                                "--max-rise", "category:copy=5%")
+            self.assertIn("memcpy accounts for 75% of the difference in the category copy", text)
+            self.assertRegex(text, r"move +10 +20 .* 25.00%")
+            self.assertNotIn("idle", text)
+
+    def test_the_report_names_them_too(self):
+        page = self.call("report", "-j", NETSWEEP / "jobs.yaml", "--baseline", "size=64",
+                         "--max-rise", "category:copy=1%", "-o", "-").stdout
+        self.assertIn("Functions of the category copy", page)
+        self.assertNotIn("finish_task_switch accounts", page)
+
+
+class Weights(Gate):
+    FLAGS = ("--pattern", "{bench}/{point}", "--weights", "w.csv")
+
+    def setUp(self):
+        super().setUp()
+        for side, slow in ("base", 500), ("new", 900):
+            for bench in "gcc", "mcf":
+                self.run_of(f"{side}/{bench}/1", core(100, 100))
+                self.run_of(f"{side}/{bench}/2", core(100, slow if bench == "mcf" else 500))
+        self.weigh(0.75, 0.25)
+
+    def weigh(self, first, second):
+        self.write("w.csv", "".join(f"{bench}/1,{first}\n{bench}/2,{second}\n"
+                                    for bench in ("gcc", "mcf")))
+
+    def test_programs_are_compared_by_their_weighted_counts(self):
+        self.call("check", "base", *self.FLAGS, "--save", "b.json")
+        for base in "base", "b.json":
+            rows = self.rows("check", base, "new", *self.FLAGS, "--max-rise", "cpi=2%", status=1)
+            self.assertEqual([cells(row, "job", "base", "new", "verdict") for row in rows],
+                             [("gcc", "2", "2", "pass"), ("mcf", "2", "3", "fail")])
+
+    def test_a_baseline_keeps_its_own_weights(self):
+        self.call("check", "base", *self.FLAGS, "--save", "b.json")
+        self.weigh(0.5, 0.5)
+        row = self.rows("compare", "b.json", "new", *self.FLAGS, "-s", "cpi")[0]
+        self.assertEqual(cells(row, "base", "new"), ("2", "3"))
+
+    def test_points_that_cover_only_a_part_fail(self):
+        self.weigh(0.15, 0.10)
+        flags = (*self.FLAGS, "--group-by", "bench")
+        self.assertIn("cover only 25%", self.failure("new", *flags, "--max", "cpi=99"))
+        self.assertIn("cover only 25%", self.failure("new", *flags, "--save", "b.json"))
+
+
+class Privacy(Gate):
+    def test_no_environment_and_no_home_leaves_the_machine(self):
+        for side, user, token in ("base", "ann", "secret1"), ("new", "bob", "secret2"):
+            self.run_of(side, core(1, 1 + (side == "new")),
+                        config={"env": f"A=1 TOKEN={token}", "cwd": f"/nfs/home/{user}/study"})
+        self.call("check", "base", "--save", "b.json")
+        texts = [(self.dir / "b.json").read_text(),
+                 self.failure("b.json", "new", *IPC, "--format", "markdown"),
+                 self.call("report", "new", "--base", "base", "-s", "ipc", "-o", "-").stdout]
+        for text in texts:
+            self.assertNotRegex(text, r"secret\d|/ann\b|/bob\b")
+            self.assertIn("system.cpu.env", text)
+            self.assertIn("~/study", text)
+
+    def test_an_old_baseline_that_holds_them_agrees_with_the_same_run(self):
+        config = {"env": "TOKEN=secret", "cwd": "/home/ann/study"}
+        self.run_of("base", core(1, 1), config=config)
+        self.run_of("new", core(1, 2), config=config)
+        self.call("check", "base", "--save", "b.json")
+        saved = json.loads((self.dir / "b.json").read_text())
+        saved["base_config"] = {f"system.cpu.{key}": value for key, value in config.items()}
+        self.write("b.json", json.dumps(saved))
+        self.assertNotIn("config.ini", self.failure("b.json", "new", *IPC))
