@@ -9,9 +9,9 @@
 bool sp_job_file_check_keys(const SpYamlNode *top, GError **error)
 {
     static const char *const keys[] = {
-        "name",   "desc",    "root",    "system",    "rules",   "dir",   "groups", "pattern",
-        "repeat", "include", "exclude", "config",    "files",   "stats", "dump",   "checks",
-        "also",   "extract", "join",    "each_file", "weights", NULL,
+        "name",   "desc",    "root",    "system",    "rules",   "dir",     "groups", "pattern",
+        "repeat", "include", "exclude", "config",    "files",   "stats",   "dump",   "checks",
+        "also",   "extract", "join",    "each_file", "weights", "figures", NULL,
     };
     static const char *const text_keys[] = {"name",    "root",   "system", "dir",
                                             "pattern", "repeat", "dump",   "weights"};

@@ -10,7 +10,7 @@ debian_packages() {
         ;;
     test) echo check zstd ;;
     clients) # other people's programs; the tests that use one are skipped without it
-        echo chromium firefox-esr golang-go linux-perf valgrind zsh man-db locales \
+        echo chromium firefox-esr poppler-utils golang-go linux-perf valgrind zsh man-db locales \
             slurmctld slurmd slurm-client munge iproute2 dpkg-dev
         echo qemu-user g++-aarch64-linux-gnu g++-riscv64-linux-gnu g++-arm-linux-gnueabihf
         command -v npm >/dev/null || echo npm

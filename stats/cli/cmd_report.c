@@ -1,5 +1,6 @@
 /* stats-profile report: one self-contained HTML page for a sweep. */
 #include "stats/cli/command.h"
+#include "stats/cli/flag_words.h"
 #include "stats/cli/study_flags.h"
 #include "stats/view/page/report_sections.h"
 #include "util/path.h"
@@ -55,6 +56,30 @@ static char *describe_method(const SpReport *report)
     return g_string_free(text, false);
 }
 
+/* The words of a `stats` command that reads the same runs in the same way. */
+static GPtrArray *stats_command(const SpStudyFlags *typed)
+{
+    static const SpFlagGroup inputs[] = {SP_STUDY_INPUT_GROUPS,
+                                         {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, 0}};
+    SpStudyFlags flags = *typed;
+    flags.runs.query.threads.given = flags.runs.strict = false;
+    flags.shape = (SpShapeFlags){.weights = typed->shape.weights};
+
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup(SP_PROGRAM));
+    g_ptr_array_add(words, g_strdup("stats"));
+    char *const *lists[] = {flags.paths, flags.source.files};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (char *const *path = lists[i]; path && *path; path++)
+            g_ptr_array_add(words,
+                            g_strconcat(**path == '-' && (*path)[1] ? "./" : "", *path, NULL));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        sp_add_flag_words(words, inputs[i].flags, (const char *)&flags + inputs[i].offset);
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
 static int run(void *data, char **paths, GError **error)
 {
     Options *options = data;
@@ -68,6 +93,10 @@ static int run(void *data, char **paths, GError **error)
     const char *title = options->title ? options->title : report->jobs->name;
     g_autofree char *method = describe_method(report);
     g_autoptr(SpPage) page = sp_page_new(title ? title : "Report", method);
+    g_autoptr(GPtrArray) command = stats_command(&options->study);
+    report->command = (const char *const *)command->pdata;
+    sp_page_set_jobs(page, report->jobs);
+    sp_report_add_outcome(page, report);
     sp_report_add_overview(page, report);
     sp_report_add_verdicts(page, report);
     sp_report_add_causes(page, report);

@@ -1,5 +1,7 @@
 /* stats-profile stats: a table of the statistics of many runs. */
 #include "stats/cli/command.h"
+#include "stats/cli/figure_list.h"
+#include "stats/cli/flag_words.h"
 #include "stats/cli/output_flags.h"
 #include "stats/cli/stats_plot.h"
 #include "stats/cli/study_flags.h"
@@ -7,6 +9,7 @@
 #include "stats/view/stats_explain.h"
 #include "stats/view/stats_survey.h"
 #include "stats/view/table/results_table.h"
+#include "util/output.h"
 
 #define VARYING_ROWS_AS_TEXT 30
 
@@ -37,6 +40,8 @@ static bool check_flags(const Options *options, GError **error)
         return sp_fail(error, "give --list a glob, or give -s, but not both");
     if (options->plot.path && (surveys || options->explain))
         return sp_fail(error, "--plot can't draw --list, --varying or --explain");
+    if (options->plot.figure.sort_by && (surveys || options->explain))
+        return sp_fail(error, "--sort-by can't sort --list, --varying or --explain");
     if (!sp_check_plot_flags(&options->plot, error))
         return false;
     return surveys || !options->limit.given ||
@@ -63,15 +68,15 @@ static SpTable *explain(const SpStudy *study, GError **error)
 
 static SpTable *tabulate(const Options *options, SpStudy *study, GError **error)
 {
-    sp_plot_keep_axes(&options->plot, &study->sides[SP_NEW].shaping, study->jobs);
-    if (!sp_study_read(study, error))
+    SpFigure figure;
+    if (!sp_figure_open(&figure, &options->plot.figure, study, error) ||
+        !sp_study_read(study, error))
         return NULL;
     g_auto(SpNotes) notes = {0};
-    g_autoptr(SpResults) results = sp_study_table(study, SP_SHAPED, &notes, error);
+    g_autoptr(SpResults) results = sp_figure_results(&figure, &notes, error);
     sp_notes_print(&notes, NULL);
     if (!results ||
-        (options->plot.path &&
-         !sp_plot_grid(results, &options->plot, study->flags.shape.pivot, error)) ||
+        (options->plot.path && !sp_save_figure(&figure, results, &options->plot, error)) ||
         !sp_results_advance(&results, sp_study_pivot(study, results, error)))
         return NULL;
     return sp_results_table(
@@ -79,11 +84,8 @@ static SpTable *tabulate(const Options *options, SpStudy *study, GError **error)
         NULL);
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run_once(const Options *options, char **paths, bool prints_table, GError **error)
 {
-    const Options *options = data;
-    if (!check_flags(options, error))
-        return SP_EXIT_ERROR;
     bool surveys = options->list || options->varying;
     char *every_stat[] = {SP_EVERY_STAT, NULL};
     SpStudyFlags flags = options->study;
@@ -102,9 +104,77 @@ static int run(void *data, char **paths, GError **error)
     g_autoptr(SpTable) table = surveys            ? survey(options, study, error)
                                : options->explain ? explain(study, error)
                                                   : tabulate(options, study, error);
-    if (table && g_strcmp0(options->plot.path, "-") == 0 && !options->output.path)
-        return SP_EXIT_DONE; /* the chart has standard output */
+    if (table && !prints_table && !options->output.path)
+        return SP_EXIT_DONE;
     return sp_exit_status(table && sp_print_table(table, &options->output, error));
+}
+
+extern const SpCommand sp_stats_command;
+
+/* The command's own flags hold for every figure, unless that says otherwise. Given the set of
+ * files `written` by those before it, this only checks the figure. */
+static bool take_figure(const Options *shared, char **paths, const SpYamlNode *figure,
+                        GHashTable *written, GError **error)
+{
+    const SpFlagGroup *groups = sp_stats_command.groups;
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("stats"));
+    for (const SpFlagGroup *group = groups; group->flags; group++)
+        sp_add_flag_words(words, group->flags, (const char *)shared + group->offset);
+    if (!sp_add_figure_words(words, figure, groups, shared->plot.figures, error))
+        return false;
+    g_ptr_array_add(words, NULL);
+
+    Options options = {0};
+    char **operands;
+    bool wants_help = false;
+    bool done = sp_parse_flags(groups, false, &options, (char **)words->pdata, &operands,
+                               &wants_help, error) &&
+                check_flags(&options, error);
+    const char *path = options.plot.path;
+    if (done && written) {
+        done = g_hash_table_add(written, g_strdup(path)) ||
+               sp_fail(error, "an earlier figure is drawn to %s too", path);
+    } else if (done) {
+        g_autofree char *directory = g_path_get_dirname(path);
+        done = sp_make_directory(directory, error) &&
+               run_once(&options, paths, false, error) == SP_EXIT_DONE;
+        if (done)
+            sp_print_written(path);
+    }
+    sp_clear_flags(groups, &options);
+    return done || sp_yaml_place_error(figure, error);
+}
+
+static bool draw_figures(const Options *options, char **paths, GError **error)
+{
+    if (options->plot.path || options->output.path)
+        return sp_fail(error,
+                       "each figure names its own files, so --figures takes no --plot or --output");
+    g_autoptr(SpJobSet) jobs = sp_load_jobs(&options->study.runs, paths, error);
+    if (!jobs)
+        return false;
+    const SpYamlNode *figures = sp_job_set_setting(jobs, "figures");
+    if (!figures || (figures->kind == SP_YAML_LIST && figures->count == 0))
+        return sp_fail(error,
+                       "--figures draws the list 'figures' of a job file, and there is none");
+    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool done = sp_yaml_expect(figures, SP_YAML_LIST, "'figures'", error);
+    for (guint i = 0; done && i < figures->count; i++)
+        done = take_figure(options, paths, figures->items[i], written, error);
+    for (guint i = 0; done && i < figures->count; i++)
+        done = take_figure(options, paths, figures->items[i], NULL, error);
+    return done;
+}
+
+static int run(void *data, char **paths, GError **error)
+{
+    const Options *options = data;
+    if (options->plot.figures)
+        return sp_exit_status(draw_figures(options, paths, error));
+    bool chart_has_output = g_strcmp0(options->plot.path, "-") == 0;
+    return check_flags(options, error) ? run_once(options, paths, !chart_has_output, error)
+                                       : SP_EXIT_ERROR;
 }
 
 #define AT(field) offsetof(Options, field)
@@ -126,7 +196,9 @@ static const SpFlagGroup groups[] = {
     {SP_MEASURE_FLAGS_TITLE, own_flags, 0},
     {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, AT(study)},
     {SP_SHAPE_FLAGS_TITLE, sp_pivot_flags, AT(study)},
+    {SP_SHAPE_FLAGS_TITLE, sp_sort_flags, AT(plot)},
     {SP_CHART_FLAGS_TITLE, sp_plot_flags, AT(plot)},
+    {SP_CHART_FLAGS_TITLE, sp_figures_flags, AT(plot)},
     {SP_CHART_FLAGS_TITLE, sp_chart_flags, AT(plot.look)},
     SP_STUDY_INPUT_GROUPS,
     {SP_RUN_FLAGS_TITLE, sp_dump_flags, AT(study)},
@@ -143,6 +215,7 @@ static const SpExample examples[] = {
      "The geometric mean of each size's speed-up"},
     {"stats -j jobs.yaml -s ipc --normalize l1d=16kB --plot speedup.pdf",
      "The speed-ups as grouped bars, with their geomean"},
+    {"stats -j jobs.yaml --figures paper/", "Every figure that the job file lists"},
     {0},
 };
 

@@ -2,23 +2,22 @@
 #pragma once
 
 #include "stats/cli/chart_flags.h"
-#include "stats/measure/shaping.h"
-#include "stats/view/chart/plot_plan.h"
+#include "stats/view/chart/stats_figure.h"
 
 typedef struct {
     const char *path; /* NULL without --plot */
-    SpPlotChoice choice;
+    const char *figures;
+    SpFigureFlags figure;
     SpChartFlags look; /* for sp_chart_flags */
 } SpPlotFlags;
 
-extern const SpFlag sp_plot_flags[]; /* --plot, --x, --series, --kind, --overall */
+extern const SpFlag sp_sort_flags[];    /* --sort-by */
+extern const SpFlag sp_figures_flags[]; /* --figures */
+extern const SpFlag sp_plot_flags[];    /* --plot, --x, --series, --kind and so on */
 
 /* Call it before reading any run. */
 bool sp_check_plot_flags(const SpPlotFlags *flags, GError **error);
 
-/* An axis of repeats that --x or --series names is not averaged. */
-void sp_plot_keep_axes(const SpPlotFlags *flags, SpShaping *shaping, const SpJobSet *jobs);
-
-/* Saves the chart, and prints any warnings. `pivot`, which may be NULL, is the default series. */
-bool sp_plot_grid(const SpResults *results, const SpPlotFlags *flags, const char *pivot,
-                  GError **error);
+/* Saves the chart, and prints any warnings. */
+bool sp_save_figure(const SpFigure *figure, const SpResults *results, const SpPlotFlags *flags,
+                    GError **error);

@@ -148,10 +148,9 @@ static int compare_bins(const void *left, const void *right)
     return (a->low > b->low) - (a->low < b->low);
 }
 
-/* The bins in order, with those that overlap made one. */
-static GArray *merged_bins(const SpHistogram *histogram)
+GArray *sp_merge_bins(GArray *unsorted)
 {
-    GArray *bins = g_array_copy(histogram->bins);
+    GArray *bins = g_array_copy(unsorted);
     g_array_sort(bins, compare_bins);
     guint count = 0;
     for (guint i = 0; i < bins->len; i++) {
@@ -171,7 +170,7 @@ static GArray *merged_bins(const SpHistogram *histogram)
 
 SpValue sp_histogram_percentile(const SpHistogram *histogram, double percent)
 {
-    g_autoptr(GArray) bins = merged_bins(histogram);
+    g_autoptr(GArray) bins = sp_merge_bins(histogram->bins);
     double below = histogram->underflows;
     double total = below;
     for (guint i = 0; i < bins->len; i++)

@@ -30,6 +30,9 @@ typedef struct {
 /* False if that line is no bucket with two ends. */
 bool sp_vector_bin(const SpStatVector *vector, guint index, SpBin *bin);
 
+/* A new array of those SpBin in order, with those that overlap made one. */
+GArray *sp_merge_bins(GArray *unsorted);
+
 /* The samples of any number of distributions. Reference counted. */
 typedef struct SpHistogram SpHistogram;
 

@@ -8,7 +8,13 @@
 static SpResults *shape(const SpStudy *study, SpResults *runs, SpRows rows, bool with_shares,
                         SpNotes *notes, GError **error)
 {
-    SpShaping shaping = rows == SP_SHAPED ? study->sides[SP_NEW].shaping : (SpShaping){0};
+    SpShaping shaping = study->sides[SP_NEW].shaping;
+    if (rows == SP_EACH_RUN || (rows == SP_WEIGHED && !shaping.weights.by_job))
+        shaping = (SpShaping){0};
+    if (rows != SP_SHAPED) {
+        shaping.normalize.text = NULL;
+        shaping.has_groups = false;
+    }
     shaping.with_shares = with_shares;
     return sp_shape(runs, &shaping, notes, error);
 }

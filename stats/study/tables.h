@@ -5,7 +5,9 @@
 
 typedef enum {
     SP_EACH_RUN,
-    SP_SHAPED, /* by every step but the pivot */
+    SP_WEIGHED,  /* by --weights; without that, each run */
+    SP_AVERAGED, /* by --weights, or over repeats */
+    SP_SHAPED,   /* by every step but the pivot */
 } SpRows;
 
 /* The new side, with a column for each measure that was named, and then for other stats that were

@@ -117,7 +117,10 @@ static bool save_dots(const SpDrawings *drawings, const SpPair *pair, const SpSi
                       GError **error)
 {
     const SpDrawingFlags *flags = drawings->flags;
-    g_autofree char *title = title_of(drawings, pair);
+    g_autofree char *sides_title = title_of(drawings, pair);
+    g_autofree char *read_with = sp_describe_profile_flags(&drawings->study->flags.source, NULL);
+    g_autofree char *title =
+        g_strconcat(sides_title, *read_with ? ", read with " : "", read_with, NULL);
     SpChangeDotOptions options = {
         .title = title,
         .share = drawings->study->flags.compare.share,
@@ -146,6 +149,9 @@ static bool save_flame(const SpDrawings *drawings, const SpPair *pair, const SpS
         .share = drawings->study->flags.compare.share,
     };
     g_autoptr(SpFlame) flame = sp_flame_new(&options, error);
+    g_autofree char *read_with = sp_describe_profile_flags(&drawings->study->flags.source, NULL);
+    if (flame)
+        sp_flame_set_scope(flame, read_with);
     return flame && sp_flame_save(flame, drawings->flags->flame, error);
 }
 

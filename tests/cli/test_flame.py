@@ -57,6 +57,13 @@ class Files(Drawing, CliTest):
         self.assertIn("90000 beyond a depth of 10000", text)
         self.assertIn(f"all: {sum(stacks.values())} samples", text)
 
+    def test_a_graph_of_a_part_says_so(self):
+        self.write("in.folded", folded(STACKS))
+        for flag, name in ("--flame", "flame.svg"), ("-D", "graph.dot"):
+            self.call("-f", "in.folded", "--focus", "solve", flag, name)
+            self.assertRegex((self.dir / name).read_text(), "[Rr]ead with --focus solve")
+        self.assertNotIn("Read with", self.draw(STACKS).read_text())
+
     @needs_program("rsvg-convert")
     def test_pictures_for_papers(self):
         self.assertEqual(self.draw(STACKS, "flame.png").read_bytes()[:4], b"\x89PNG")

@@ -223,7 +223,8 @@ class Usage(Plots):
         runs = self.sweep(p_1=1, p_2=2, q_1=3, q_2=4)
         two = ["-s", "a", "-s", "b"]
         cases = [(["-s", "a", "-s", "t", "--kind", "stacked"], "can't share an axis"),
-                 ([*two, "--kind", "stacked", "--normalize", "size=1"], "don't add up"),
+                 (["-s", "a", "--kind", "stacked", "--series", "size", "--normalize", "size=1"],
+                  "don't add up"),
                  ([*two, "--kind", "stacked", "--overall", "geomean"], "use --overall mean"),
                  (["-s", "a", "--kind", "line", "--overall", "mean"], "is for bars"),
                  (["-s", "a", "-s", "t", "--ylabel", "Cost"], "a panel"),

@@ -154,9 +154,7 @@ class FlameViewer {
       element("p", { class: "dim" }, `${texts[stored.summary]} ${this.omissions}`),
       element("div", { class: "toolbar" }, this.search, this.reset, this.found),
       this.legend,
-      this.canvas,
-      this.depthNote,
-      this.details
+      element("div", {}, this.canvas, this.depthNote, this.details)
     );
     this.listen();
     this.zoom(this.whole);

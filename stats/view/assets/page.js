@@ -1,119 +1,60 @@
-// Brings a page to life: its panels, the tooltips of its charts, and its tables and flame graphs.
-/* global element, firstCells, FlameViewer, linkTables, PanelPicker, readFlameData, TableView */
+// Brings a page to life, and gets it ready for paper.
+/* global address, element, enhanceDrawnChart, Explorer, FlameViewer, followFilter, jobFilter,
+   PanelPicker, pickers, readFlameData, readTable, TableView */
 "use strict";
 
-const TOOLTIP_GAP_PIXELS = 14;
-const REACH_PIXELS = 24;
-const LARGEST_CHART_SCALE = 1.25;
-const SMALLEST_CHART_SCALE = 0.65;
+const MOST_PRINTED_PANELS = 50;
+const PARTS = ":is(.table, figure):not(.live), [data-flame], .explorer, .changes";
 
 const flameData = readFlameData();
-const tooltip = element("div", { class: "tooltip", role: "status", hidden: "" });
 
 /** @type {WeakSet<Element>} */
 const enhanced = new WeakSet();
+/** @type {WeakMap<Element, FlameViewer>} */
+const viewers = new WeakMap();
+/** @type {TableView[]} */
+const tables = [];
 
 /**
- * @param {Element | null | undefined} mark
- * @param {number} x
- * @param {number} y
+ * A click on a function's name finds it in the flame graph of the same panel.
+ * @param {HTMLElement} holder
  */
-function showTooltip(mark, x, y) {
-  tooltip.hidden = !mark;
-  if (!mark) return;
-  tooltip.textContent = mark.getAttribute("aria-label");
-  const farthest = document.documentElement.clientWidth - tooltip.offsetWidth;
-  const above = y - tooltip.offsetHeight - TOOLTIP_GAP_PIXELS;
-  tooltip.style.left = `${Math.max(0, Math.min(x + TOOLTIP_GAP_PIXELS, farthest))}px`;
-  tooltip.style.top = `${above > 0 ? above : y + TOOLTIP_GAP_PIXELS}px`;
+function symbolFinder(holder) {
+  const host = holder.closest("[data-panel]")?.querySelector("[data-flame]");
+  if (!host) return null;
+  return (/** @type {string} */ name) => {
+    viewers.get(host)?.findName(name);
+    viewers.get(host)?.canvas.focus({ preventScroll: true });
+    host.scrollIntoView();
+  };
 }
 
 /**
- * The points of a line are too small to hit, so coming close will do.
- * @param {Element[]} marks
- * @param {number} x
- * @param {number} y
+ * The tables at one place in a section's panels share a name, and so their order and filter.
+ * @param {HTMLElement} holder
  */
-function nearestMark(marks, x, y) {
-  const distances = marks.map((mark) => {
-    const box = mark.getBoundingClientRect();
-    return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - y);
-  });
-  return marks[distances.indexOf(Math.min(REACH_PIXELS, ...distances))];
+function tableKey(holder) {
+  const parent = /** @type {HTMLElement} */ (holder.parentElement);
+  const number = [...parent.querySelectorAll(":scope > .table")].indexOf(holder) + 1;
+  return `${holder.closest("section")?.id}${parent.matches("[data-panel]") ? "-" : ""}${number}`;
 }
 
-/**
- * Charts are drawn for paper, so they may grow. One that would shrink past reading scrolls instead.
- * @param {HTMLElement} figure
- */
-function sizeChart(figure) {
-  const svg = figure.querySelector("svg");
-  if (!svg) return;
-  const { width } = svg.viewBox.baseVal;
-  svg.style.width = `${width * LARGEST_CHART_SCALE}px`;
-  svg.style.minWidth = `${width * SMALLEST_CHART_SCALE}px`;
+/** @param {HTMLElement} holder */
+function enhanceTable(holder) {
+  const view = new TableView(holder, tableKey(holder), symbolFinder(holder));
+  view.data = readTable(/** @type {HTMLTableElement} */ (holder.firstElementChild));
+  tables.push(view);
+  address.watch(() => view.choices(), () => view.draw());
 }
 
-/**
- * Shows each mark's <title> at once, on hover, on touch, and with the arrow keys.
- * @param {HTMLElement} figure
- */
-function enhanceChart(figure) {
-  sizeChart(figure);
-  /** @type {Element[]} */
-  const marks = [];
-  for (const title of figure.querySelectorAll("svg * > title")) {
-    const mark = /** @type {Element} */ (title.parentElement);
-    mark.setAttribute("aria-label", title.textContent ?? "");
-    mark.classList.add("mark");
-    marks.push(mark);
-    title.remove();
-  }
-  const point = (/** @type {PointerEvent} */ { target, clientX, clientY }) =>
-    showTooltip(
-      /** @type {Element} */ (target).closest(".mark") ?? nearestMark(marks, clientX, clientY),
-      clientX,
-      clientY
-    );
-  figure.addEventListener("pointermove", point);
-  figure.addEventListener("pointerdown", point);
-  for (const type of ["mouseleave", "blur"])
-    figure.addEventListener(type, () => showTooltip(null, 0, 0));
-
-  let current = -1;
-  figure.tabIndex = 0;
-  figure.setAttribute("aria-label", "Chart. The left and right arrows read its values.");
-  figure.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey || marks.length === 0) return;
-    event.preventDefault();
-    marks[current]?.classList.remove("current");
-    current = Math.max(0, Math.min(current + step, marks.length - 1));
-    const mark = marks[current];
-    mark.classList.add("current");
-    mark.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const { right, top } = mark.getBoundingClientRect();
-    showTooltip(mark, right, top);
-  });
-}
-
-/**
- * Each name in a panel's table of symbols finds that function in the panel's flame graph.
- * @param {HTMLElement} host
- * @param {FlameViewer} viewer
- */
-function linkSymbols(host, viewer) {
-  const panel = host.closest("[data-panel]") ?? host;
-  for (const cell of [...firstCells(panel, "symbol"), ...firstCells(panel, "function")]) {
-    const name = cell.textContent ?? "";
-    const link = element("a", { href: "#", title: "Find it in the flame graph" }, name);
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      viewer.findName(name);
-      host.scrollIntoView();
-    });
-    cell.replaceChildren(link);
-  }
+/** @param {HTMLElement} part */
+function enhance(part) {
+  const flame = flameData.flames[Number(part.dataset.flame)];
+  if (flame) viewers.set(part, new FlameViewer(part, flame, flameData.texts));
+  else if (part.matches(".table")) enhanceTable(part);
+  else if (part.matches(".explorer")) tables.push(new Explorer(part).table);
+  else if (part.matches(".changes")) followFilter(part);
+  else enhanceDrawnChart(part);
 }
 
 /**
@@ -121,24 +62,66 @@ function linkSymbols(host, viewer) {
  * @param {Element} root
  */
 function enhanceVisible(root) {
-  for (const part of root.querySelectorAll("table, figure, [data-flame]")) {
-    if (!(part instanceof HTMLElement) || enhanced.has(part) || part.closest("[hidden]")) continue;
+  const parts = root.querySelectorAll(PARTS);
+  for (const part of /** @type {NodeListOf<HTMLElement>} */ (parts)) {
+    if (enhanced.has(part) || part.closest("[hidden]")) continue;
     enhanced.add(part);
-    const flame = flameData.flames[Number(part.dataset.flame)];
-    if (part instanceof HTMLTableElement) new TableView(part);
-    else if (flame) linkSymbols(part, new FlameViewer(part, flame, flameData.texts));
-    else enhanceChart(part);
+    enhance(part);
   }
 }
 
-document.body.append(tooltip);
-const pickers = [...document.querySelectorAll("div.panels")].map(
-  (group) => new PanelPicker(/** @type {HTMLElement} */ (group), enhanceVisible)
-);
-linkTables(pickers);
+/** @param {string} id The keyboard's focus goes where the eye does. */
+function arriveAt(id) {
+  const section = id ? document.getElementById(id) : null;
+  const heading = section?.querySelector("h2");
+  if (!section || !heading) return;
+  heading.tabIndex = -1;
+  const picker = pickers.find((each) => each.section === id && address.panel(id) !== null);
+  (picker?.control ?? heading).focus({ preventScroll: true });
+  section.scrollIntoView();
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+  if (!href?.startsWith("#") || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  address.visit(href);
+}
+
+/** Paper gets every row, and every panel that the filter leaves, unless those are very many. */
+function prepareForPaper() {
+  for (const picker of pickers) {
+    const isWhole = picker.names.length <= MOST_PRINTED_PANELS;
+    picker.group.dataset.printed = isWhole
+      ? ""
+      : `One of ${picker.names.length}. With a filter, up to ${MOST_PRINTED_PANELS} are printed.`;
+    for (const name of isWhole ? picker.names : [])
+      picker.panels.get(name)?.removeAttribute("hidden");
+    enhanceVisible(picker.group);
+  }
+  for (const table of tables) table.drawForPaper();
+}
+
+function returnFromPaper() {
+  for (const picker of pickers) picker.show();
+  for (const table of tables) table.draw();
+}
+
+if (jobFilter.jobs.length > 1) {
+  const note = element("p", { class: "dim when-filtered" }, "The filter is on for every chart and "
+    + "table of jobs. Counts of verdicts, and their geometric means, are still of all jobs.");
+  const first = document.querySelector("section");
+  first?.before(jobFilter.makeBar(), ...(first.id === "verdicts" ? [note] : []));
+}
+for (const group of document.querySelectorAll("div.panels"))
+  pickers.push(new PanelPicker(/** @type {HTMLElement} */ (group), enhanceVisible));
+for (const picker of pickers) picker.start();
 enhanceVisible(document.body);
 document.body.classList.add("ready");
 
-const followAddress = () => pickers.forEach((picker) => picker.follow(location.hash));
-addEventListener("hashchange", followAddress);
-followAddress();
+address.onArrive = arriveAt;
+arriveAt(address.section);
+addEventListener("click", followLink);
+addEventListener("beforeprint", prepareForPaper);
+addEventListener("afterprint", returnFromPaper);

@@ -1,11 +1,14 @@
-// Shows one of a group's panels at a time. The page's address names it, so that it can be shared.
-/* global element, firstCells */
-/* exported linkTables, PanelPicker */
+// Shows one of a section's panels at a time. The page's address names it, so that it can be shared.
+/* global address, button, element, jobFilter */
+/* exported linkToJob, pickers, PanelPicker */
 "use strict";
 
 // Beyond either of these, a list takes the place of a row of tabs.
 const MOST_TABS = 12;
 const MOST_TAB_CHARACTERS = 120;
+
+/** @type {PanelPicker[]} */
+const pickers = [];
 
 class PanelPicker {
   /**
@@ -16,86 +19,88 @@ class PanelPicker {
     this.group = group;
     this.onShow = onShow;
     this.noun = group.dataset.noun ?? "";
-    this.section = group.closest("section") ?? group;
-    this.panels = /** @type {HTMLElement[]} */ ([...group.children]);
-    this.names = this.panels.map((panel) => panel.dataset.panel ?? "");
-    this.addresses = this.names.map((name) => `#${this.section.id}/${encodeURIComponent(name)}`);
+    this.section = group.closest("section")?.id ?? "";
+    /** @type {Map<string, HTMLElement>} */
+    this.panels = new Map();
+    for (const panel of /** @type {HTMLElement[]} */ ([...group.children]))
+      this.panels.set(panel.dataset.panel ?? "", panel);
+    /** @type {string[]} The panels that the filter leaves. */
+    this.names = [];
+    this.shown = "";
     this.list = element("select");
-    /** @type {HTMLElement[]} */
-    this.tabs = [];
-
-    const isShort =
-      this.names.length <= MOST_TABS && this.names.join("").length <= MOST_TAB_CHARACTERS;
-    const controls = isShort ? this.makeTabs() : this.makeList();
-    const attributes = { class: "toolbar picker", role: "group", "aria-label": this.noun };
-    group.prepend(element("div", attributes, ...controls));
+    this.list.addEventListener("change", () => this.choose(this.list.value));
+    this.bar = element("div", { class: "toolbar picker", role: "group", "aria-label": this.noun });
+    group.prepend(this.bar);
   }
 
-  makeTabs() {
-    this.tabs = this.names.map((name, index) => {
-      const tab = element("button", { "aria-pressed": String(index === 0) }, name);
-      tab.addEventListener("click", () => this.choose(index));
-      return tab;
-    });
-    return [element("span", { class: "dim" }, this.noun), ...this.tabs];
+  start() {
+    const words = () => (this.noun === "Job" ? jobFilter.words() : []);
+    address.watch(words, () => this.makeControls());
+    address.watch(() => [words(), address.panel(this.section)], () => this.show());
   }
 
-  makeList() {
-    for (const name of this.names) this.list.append(element("option", {}, name));
-    const previous = element("button", { "aria-label": "Previous" }, "‹");
-    const next = element("button", { "aria-label": "Next" }, "›");
-    this.list.addEventListener("change", () => this.choose(this.list.selectedIndex));
-    previous.addEventListener("click", () => this.choose(this.list.selectedIndex - 1));
-    next.addEventListener("click", () => this.choose(this.list.selectedIndex + 1));
-    return [element("label", { class: "dim" }, this.noun, this.list), previous, next];
+  makeControls() {
+    this.names = [...this.panels.keys()].filter(
+      (name) => this.noun !== "Job" || jobFilter.keepsName(name)
+    );
+    if (this.names.length <= MOST_TABS && this.names.join("").length <= MOST_TAB_CHARACTERS) {
+      const tabs = this.names.map((name) => button(name, () => this.choose(name)));
+      const label = tabs.length ? this.noun : "The filter leaves none of these jobs.";
+      this.bar.replaceChildren(element("span", { class: "dim" }, label), ...tabs);
+      return;
+    }
+    this.list.replaceChildren(...this.names.map((name) => new Option(name, name)));
+    const [previous, next] = [button("‹", () => this.step(-1)), button("›", () => this.step(1))];
+    previous.setAttribute("aria-label", "Previous");
+    next.setAttribute("aria-label", "Next");
+    const label = element("label", { class: "dim" }, this.noun, this.list);
+    this.bar.replaceChildren(label, previous, next);
   }
 
-  /** @param {number} index It wraps around. */
-  choose(index) {
-    const chosen = (index + this.panels.length) % this.panels.length;
-    this.show(chosen);
-    history.replaceState(null, "", this.addresses[chosen]);
+  /** @param {string} name */
+  choose(name) {
+    address.showPanel(this.section, name);
   }
 
-  /** @param {number} index */
-  show(index) {
-    this.list.selectedIndex = index;
-    this.tabs.forEach((tab, each) => tab.setAttribute("aria-pressed", String(each === index)));
-    this.panels.forEach((panel, each) => (panel.hidden = each !== index));
-    this.onShow(this.panels[index]);
+  /** @param {number} steps It wraps around. */
+  step(steps) {
+    const count = this.names.length;
+    this.choose(this.names[(this.names.indexOf(this.shown) + steps + count) % count]);
   }
 
-  /** @param {string} address Nothing happens unless it is that of one of these panels. */
-  follow(address) {
-    const index = this.addresses.indexOf(address);
-    if (index < 0) return;
-    this.show(index);
-    this.section.scrollIntoView();
-    (this.tabs[index] ?? this.list).focus({ preventScroll: true });
+  show() {
+    const wanted = address.panel(this.section) ?? "";
+    this.shown = this.names.includes(wanted) ? wanted : this.names[0];
+    this.list.value = this.shown;
+    for (const tab of this.bar.querySelectorAll("button:not([aria-label])"))
+      tab.setAttribute("aria-pressed", String(tab.textContent === this.shown));
+    for (const [name, panel] of this.panels) {
+      if (panel.hidden === (name === this.shown)) panel.hidden = name !== this.shown;
+    }
+    const panel = this.panels.get(this.shown);
+    if (panel) this.onShow(panel);
+  }
+
+  /** What should have the focus after a link has led here. */
+  get control() {
+    return /** @type {HTMLElement?} */ (this.bar.querySelector("[aria-pressed=true], select"));
   }
 }
 
 /**
- * Where a table's first column is "job", each name there leads to that job's panel: the next one
- * down the page, or else the last one above.
- * @param {PanelPicker[]} pickers
+ * The address of a job's panel: the next one down the page from `table`, or else the last one
+ * above. The name of a mean leads to its first repeat.
+ * @param {Element} table
+ * @param {string} name
  */
-function linkTables(pickers) {
-  const ofJobs = pickers.filter((picker) => picker.noun === "Job");
-  for (const picker of ofJobs) {
-    const isLast = picker === ofJobs[ofJobs.length - 1];
-    const addresses = new Map(picker.names.map((name, index) => [name, picker.addresses[index]]));
-    const leadsHere = (/** @type {Element} */ table) =>
-      isLast || !!(picker.group.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_PRECEDING);
-    for (const holder of [...document.querySelectorAll("div.table")].filter(leadsHere)) {
-      for (const cell of firstCells(holder, "job")) {
-        const name = cell.textContent ?? "";
-        const href = addresses.get(name);
-        if (!href || cell.firstElementChild) continue;
-        const link = element("a", { href }, name);
-        link.addEventListener("click", () => picker.follow(href));
-        cell.replaceChildren(link);
-      }
-    }
-  }
+function linkToJob(table, name) {
+  const names = [name, ...(jobFilter.byName.get(name) ?? []).map((job) => job.name)];
+  const able = pickers.filter(
+    (picker) => picker.noun === "Job" && names.some((each) => picker.panels.has(each))
+  );
+  const isBelow = (/** @type {PanelPicker} */ { group }) =>
+    group.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_PRECEDING;
+  const picker = able.find(isBelow) ?? able.pop();
+  const panel = names.find((each) => picker?.panels.has(each));
+  return picker && panel !== undefined ? `#${picker.section}/${encodeURIComponent(panel)}` : null;
 }

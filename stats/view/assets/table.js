@@ -1,177 +1,264 @@
-// Makes a table sort and filter.
-/* global element, withThousands */
-/* exported firstCells, TableView */
+// Tables that sort, filter, follow the page's filter of jobs, print whole and save as CSV.
+/* global address, button, compareNaturally, element, jobFilter, linkToJob, sameValue, saveFile,
+   withThousands */
+/* exported readTable, TableView */
 "use strict";
 
-const FEWEST_ROWS_TO_FILTER = 11;
+/**
+ * @typedef {{name: string, isNumber: boolean}} Column
+ * @typedef {{text: string, exact: string, tone: string}} Cell `exact` has every digit.
+ * @typedef {{columns: Column[], rows: Cell[][]}} TableData
+ */
+
+const FEWEST_JOBS_TO_FILTER = 5;
+const FEWEST_ROWS_TO_FILTER = 15;
 const ROWS_DRAWN_AT_FIRST = 200;
+const CELLS_DRAWN_AT_FIRST = 3000;
 const LONGEST_UNBROKEN_TEXT = 32;
-const SIZE_PREFIXES = "kmgt";
-
-const naturalOrder = new Intl.Collator("en", { numeric: true });
+const PRINTED_CHARACTERS = 105; // across a page
 
 /**
- * What a cell sorts by; null if it holds nothing to sort by.
- * @param {HTMLTableCellElement} cell
- * @param {boolean} isNumber
- * @returns {number | string | null}
+ * @param {HTMLTableElement} table
+ * @returns {TableData}
  */
-function sortKey(cell, isNumber) {
-  const text = cell.textContent ?? "";
-  if (!isNumber) {
-    // Sizes compare by bytes, so that 512kB comes before 1MB.
-    const inBytes = text.replace(/(\d+)([kmgt])i?B/gi, (_, count, prefix) =>
-      String(count * 1024 ** (SIZE_PREFIXES.indexOf(prefix.toLowerCase()) + 1))
-    );
-    return inBytes || null;
-  }
-  const number = parseFloat((cell.title || text).replace("inf", "Infinity"));
-  return Number.isNaN(number) ? null : number;
-}
-
-/**
- * @param {number | string} a
- * @param {number | string} b
- */
-function compareKeys(a, b) {
-  if (typeof a === "number" && typeof b === "number") return Number(a > b) - Number(a < b);
-  return naturalOrder.compare(String(a), String(b));
-}
-
-/**
- * @param {HTMLTableRowElement[]} rows
- * @param {HTMLTableCellElement} header
- * @param {string} order "ascending" or "descending"; cells with no value go last in either
- */
-function sortedRows(rows, header, order) {
-  const isNumber = header.classList.contains("number");
-  const sign = order === "ascending" ? 1 : -1;
-  const keyed = rows.map((row) => ({ row, key: sortKey(row.cells[header.cellIndex], isNumber) }));
-  keyed.sort(({ key: a }, { key: b }) =>
-    a === null || b === null ? Number(a === null) - Number(b === null) : sign * compareKeys(a, b)
+function readTable(table) {
+  const columns = [...table.rows[0].cells].map((cell) => ({
+    name: cell.textContent ?? "",
+    isNumber: cell.classList.contains("number"),
+  }));
+  const rows = [...table.tBodies[0].rows].map((row) =>
+    [...row.cells].map(({ textContent, title, className }) => {
+      const text = textContent ?? "";
+      return { text, exact: title || text, tone: className };
+    })
   );
+  return { columns, rows };
+}
+
+/**
+ * @param {TableData} data
+ * @param {number} column
+ * @param {number} sign Cells with no value go last either way.
+ */
+function sortedRows({ columns, rows }, column, sign) {
+  const { isNumber } = columns[column];
+  const keyed = rows.map((row) => {
+    const { exact } = row[column];
+    const number = parseFloat(exact.replace("inf", "Infinity"));
+    return { row, exact, number, isBlank: isNumber ? Number.isNaN(number) : !exact };
+  });
+  keyed.sort((a, b) => {
+    if (a.isBlank || b.isBlank) return Number(a.isBlank) - Number(b.isBlank);
+    if (!isNumber) return sign * compareNaturally(a.exact, b.exact);
+    return sign * (Number(a.number > b.number) - Number(a.number < b.number));
+  });
   return keyed.map(({ row }) => row);
 }
 
 /**
- * A row must hold every word. `column=value` asks for exactly that value in that column.
+ * A row must hold every word. `name=value` asks for exactly that value in that column, or else on
+ * that axis of the row's job.
  * @param {string} query
- * @param {string[]} columns in lower case
- * @returns {(cells: string[]) => boolean}
+ * @param {Column[]} columns
+ * @returns {(cells: Cell[]) => boolean}
  */
 function rowFilter(query, columns) {
-  const tests = query.toLowerCase().split(/\s+/).map((word) => {
-    const [name, ...value] = word.split("=");
-    const column = value.length ? columns.indexOf(name) : -1;
-    return (/** @type {string[]} */ cells) =>
-      column >= 0 ? cells[column] === value.join("=") : cells.some((cell) => cell.includes(word));
+  const find = (/** @type {{name: string}[]} */ list, /** @type {string} */ wanted) =>
+    list.findIndex(({ name }) => name.toLowerCase() === wanted);
+  const tests = query.toLowerCase().split(/\s+/).filter(Boolean).map((word) => {
+    const [name, ...rest] = word.split("=");
+    const isWanted = (/** @type {string} */ text) => sameValue(text.toLowerCase(), rest.join("="));
+    const [column, job] = [find(columns, name), find(columns, "job")];
+    const axis = find(jobFilter.axes, name);
+    /** @type {(cells: Cell[]) => boolean} */
+    let test = (cells) => cells.some(({ text }) => text.toLowerCase().includes(word));
+    if (rest.length && column >= 0) test = (cells) => isWanted(cells[column].text);
+    else if (rest.length && axis >= 0 && job >= 0)
+      test = (cells) =>
+        !!jobFilter.byName.get(cells[job].text)?.some(({ values }) => isWanted(values[axis]));
+    return test;
   });
   return (cells) => tests.every((test) => test(cells));
 }
 
-/** @param {HTMLTableRowElement} row */
-function lowerCaseCells(row) {
-  return [...row.cells].map((cell) => (cell.textContent ?? "").toLowerCase());
+/**
+ * As in the program's own CSV, text that a spreadsheet would take for a formula gets an apostrophe.
+ * @param {string} text
+ */
+function csvField(text) {
+  const isFormula = /^\s*[=+\-@]/.test(text) && !/^\s*[+-]\d[\d.]*(e[+-]?\d+)?$/i.test(text);
+  const safe = isFormula ? `'${text}` : text;
+  return /[",\r\n]/.test(safe) ? `"${safe.replace(/"/g, '""')}"` : safe;
 }
 
 /**
  * Aligns a number, and tints a share by its size. Thousands are set apart by style alone, so that
  * a number is copied as plain digits.
- * @param {HTMLTableCellElement} cell
+ * @param {HTMLElement} made
+ * @param {Cell} cell
  */
-function styleNumber(cell) {
-  const text = cell.textContent ?? "";
-  cell.classList.add("number");
-  if (/^[\d.]+%$/.test(text)) cell.style.setProperty("--share", text);
+function styleNumber(made, { text, exact }) {
+  made.classList.add("number");
+  if (exact !== text) made.title = exact;
+  if (/^[\d.]+%$/.test(text)) made.style.setProperty("--share", text);
   if (/^[-+]?\d{5}/.test(text)) {
     const [first, ...groups] = withThousands(text).split(",");
-    cell.replaceChildren(first, ...groups.map((group) => element("span", {}, group)));
+    made.replaceChildren(first, ...groups.map((group) => element("span", {}, group)));
   }
-}
-
-/**
- * The cells of each table's first column, where that has this name.
- * @param {Element} root
- * @param {string} column
- */
-function firstCells(root, column) {
-  return [...root.querySelectorAll("table")]
-    .filter((table) => table.rows[0].cells[0]?.textContent === column)
-    .flatMap((table) => [...table.tBodies[0].rows].map((row) => row.cells[0]));
 }
 
 /** Sorts and filters all of a table's rows, but draws only the first until it is asked for all. */
 class TableView {
-  /** @param {HTMLTableElement} table */
-  constructor(table) {
-    this.body = table.tBodies[0];
-    this.headers = [...table.rows[0].cells];
-    this.columns = lowerCaseCells(table.rows[0]);
-    this.rows = [...this.body.rows];
-    this.sorted = this.rows;
-    this.mostDrawn = ROWS_DRAWN_AT_FIRST;
-    /** @type {WeakSet<Element>} */
-    this.styled = new WeakSet();
+  /**
+   * @param {HTMLElement} holder where the table goes
+   * @param {string} key its name in the address, and that of its CSV file
+   * @param {((name: string) => void) | null} findSymbol what a click on a function's name does
+   */
+  constructor(holder, key, findSymbol = null) {
+    this.holder = holder;
+    this.key = key;
+    this.findSymbol = findSymbol;
+    /** @type {TableData} */
+    this.data = { columns: [], rows: [] };
+    /** @type {Cell[][]} */
+    this.kept = [];
+    this.followsJobs = true;
 
-    for (const header of this.headers) {
-      header.scope = "col";
-      header.replaceChildren(element("button", {}, header.textContent ?? ""));
-      header.addEventListener("click", () => this.sortBy(header));
-    }
     const hint = "Filter: words, or column=value";
+    const find = `${key}.find`;
     this.filter = element("input", { type: "search", placeholder: hint, "aria-label": hint });
+    this.filter.addEventListener("input", () =>
+      address.change({ [find]: this.filter.value || null }, { replace: address.choices.has(find) })
+    );
     this.count = element("output", { class: "dim" });
-    this.showAll = element("button", {}, "Show all");
-    this.filter.addEventListener("input", () => this.draw());
-    this.showAll.addEventListener("click", () => {
-      this.mostDrawn = Infinity;
-      this.draw();
-    });
-    if (this.rows.length >= FEWEST_ROWS_TO_FILTER) {
-      const bar = element("div", { class: "toolbar" }, this.filter, this.count, this.showAll);
-      table.parentElement?.before(bar);
-    }
-    this.draw();
+    this.showAll = button("Show all", () => address.change({ [`${key}.all`]: "1" }));
+    const save = button("Save CSV", () => this.save());
+    this.bar = element("div", { class: "toolbar" }, this.filter, this.count, this.showAll, save);
+    holder.before(this.bar);
+  }
+
+  /** @param {string} name */
+  choice(name) {
+    return address.choices.get(`${this.key}.${name}`);
+  }
+
+  /** All that decides which rows it draws. */
+  choices() {
+    const hasJobs = this.followsJobs && this.data.columns.some(({ name }) => name === "job");
+    return [hasJobs && jobFilter.words(), ...["find", "sort", "all"].map((it) => this.choice(it))];
   }
 
   /**
    * Numbers start with the largest, and text with the first. A third click restores the order.
-   * @param {HTMLTableCellElement} header
+   * @param {Column} column
    */
-  sortBy(header) {
-    const cycle = ["ascending", "descending"];
-    if (header.classList.contains("number")) cycle.reverse();
-    const order = cycle[cycle.indexOf(header.getAttribute("aria-sort") ?? "") + 1];
-    for (const other of this.headers) other.removeAttribute("aria-sort");
-    if (order) header.setAttribute("aria-sort", order);
-    this.sorted = order ? sortedRows(this.rows, header, order) : this.rows;
-    this.draw();
+  sortBy({ name, isNumber }) {
+    const cycle = isNumber ? [`-${name}`, `+${name}`] : [`+${name}`, `-${name}`];
+    const next = cycle[cycle.indexOf(this.choice("sort") ?? "") + 1] ?? null;
+    address.change({ [`${this.key}.sort`]: next });
+    [...this.holder.querySelectorAll("button")].find((it) => it.textContent === name)?.focus();
   }
 
-  /** @param {HTMLTableRowElement} row */
-  style(row) {
-    if (this.styled.has(row)) return;
-    this.styled.add(row);
-    [...row.cells].forEach((cell, column) => {
-      if (this.headers[column].classList.contains("number")) styleNumber(cell);
-      else if ((cell.textContent ?? "").length > LONGEST_UNBROKEN_TEXT) cell.classList.add("long");
-    });
+  /** @param {Column} column */
+  makeHeader(column) {
+    const header = element("th", { scope: "col" }, element("button", {}, column.name));
+    header.classList.toggle("number", column.isNumber);
+    header.addEventListener("click", () => this.sortBy(column));
+    if (this.choice("sort") === `+${column.name}`) header.setAttribute("aria-sort", "ascending");
+    if (this.choice("sort") === `-${column.name}`) header.setAttribute("aria-sort", "descending");
+    return header;
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {Column} column
+   */
+  makeCell(cell, { name, isNumber }) {
+    const made = element("td", cell.tone ? { class: cell.tone } : {}, cell.text);
+    if (isNumber) styleNumber(made, cell);
+    else if (cell.text.length > LONGEST_UNBROKEN_TEXT) made.classList.add("long");
+
+    const href = name === "job" ? linkToJob(this.holder, cell.text) : null;
+    if (href) made.replaceChildren(element("a", { href }, cell.text));
+    if (this.findSymbol && (name === "symbol" || name === "function")) {
+      const link = element("a", { href: "#", title: "Find it in the flame graph" }, cell.text);
+      link.addEventListener("click", (event) => {
+        event.preventDefault();
+        this.findSymbol?.(cell.text);
+      });
+      made.replaceChildren(link);
+    }
+    return made;
+  }
+
+  /**
+   * @param {Cell[][]} rows
+   * @param {number[]} shown the columns
+   */
+  makeTable(rows, shown) {
+    const { columns } = this.data;
+    const head = element("tr", {}, ...shown.map((column) => this.makeHeader(columns[column])));
+    const body = element("tbody");
+    for (const row of rows)
+      body.append(element("tr", {}, ...shown.map((it) => this.makeCell(row[it], columns[it]))));
+    return element("table", {}, element("thead", {}, head), body);
   }
 
   draw() {
-    const query = this.filter.value;
-    const keeps = rowFilter(query, this.columns);
-    const kept = this.sorted.filter((row) => !query || keeps(lowerCaseCells(row)));
-    const drawn = kept.slice(0, this.mostDrawn);
-    this.body.replaceChildren();
-    for (const row of drawn) {
-      this.style(row);
-      this.body.append(row);
-    }
-    this.showAll.hidden = drawn.length === kept.length;
+    const { columns, rows } = this.data;
+    const sort = this.choice("sort") ?? "";
+    const by = columns.findIndex(({ name }) => name === sort.slice(1));
+    const job = this.followsJobs ? columns.findIndex(({ name }) => name === "job") : -1;
+    const query = this.choice("find") ?? "";
+    const keeps = rowFilter(query, columns);
+    this.kept = (by < 0 ? rows : sortedRows(this.data, by, sort[0] === "-" ? -1 : 1)).filter(
+      (row) => (job < 0 || jobFilter.keepsName(row[job].text)) && keeps(row)
+    );
+    const most = Math.min(ROWS_DRAWN_AT_FIRST, Math.ceil(CELLS_DRAWN_AT_FIRST / columns.length));
+    const drawn = this.choice("all") ? this.kept : this.kept.slice(0, most);
+    const { scrollLeft } = this.holder;
+    this.holder.replaceChildren(this.makeTable(drawn, [...columns.keys()]));
+    if (scrollLeft) this.holder.scrollLeft = scrollLeft;
+
+    this.filter.value = query;
+    const hasJobs = columns.some(({ name }) => name === "job");
+    this.filter.hidden =
+      rows.length < (hasJobs ? FEWEST_JOBS_TO_FILTER : FEWEST_ROWS_TO_FILTER) && !query;
+    this.count.hidden = this.filter.hidden && this.kept.length === rows.length;
+    this.showAll.hidden = drawn.length === this.kept.length;
     this.count.textContent =
-      (kept.length < this.rows.length ? `${kept.length} of ` : "") +
-      `${this.rows.length} rows` +
-      (drawn.length < kept.length ? `; the first ${drawn.length} are shown` : "");
+      (this.kept.length < rows.length ? `${this.kept.length} of ` : "") +
+      `${rows.length} rows` +
+      (drawn.length < this.kept.length ? `; the first ${drawn.length} are shown` : "");
+  }
+
+  /** Paper can't scroll, so a wide table comes in parts, each of which names its rows. */
+  drawForPaper() {
+    const { columns } = this.data;
+    const widths = columns.map(({ name }, column) => {
+      const longest = this.kept.reduce((most, row) => Math.max(most, row[column].text.length), 0);
+      return 3 + Math.min(Math.max(longest, name.length), LONGEST_UNBROKEN_TEXT);
+    });
+    const naming = Math.max(columns.findIndex(({ name }) => name === "job"), 0);
+    /** @type {number[][]} */
+    const parts = [[]];
+    for (const column of columns.keys()) {
+      const part = parts[parts.length - 1];
+      const used = part.reduce((sum, each) => sum + widths[each], widths[column]);
+      if (used > PRINTED_CHARACTERS) parts.push([naming, column]);
+      else part.push(column);
+    }
+    this.holder.replaceChildren(...parts.map((part) => this.makeTable(this.kept, part)));
+    this.count.textContent = `${this.kept.length} of ${this.data.rows.length} rows`;
+  }
+
+  /** The rows that the filters leave, in their order, with every digit. */
+  save() {
+    const { columns } = this.data;
+    const field = (/** @type {Cell} */ { exact }, /** @type {number} */ column) =>
+      columns[column].isNumber && exact === "-inf" ? exact : csvField(exact);
+    const head = columns.map(({ name }) => csvField(name));
+    const lines = [head, ...this.kept.map((row) => row.map(field))];
+    saveFile(`${this.key}.csv`, "text/csv", lines.map((line) => `${line.join(",")}\n`).join(""));
   }
 }

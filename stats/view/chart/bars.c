@@ -201,8 +201,16 @@ static void draw_stack(SpDrawing *drawing, const SpPlot *plot, size_t category, 
 void sp_draw_stacks(SpDrawing *drawing, const SpPlot *plot)
 {
     double half = sp_bar_width(drawing, plot) / 2;
+    drawing->canvas.is_seamless = plot->places.is_numeric;
     for (size_t category = 0; category < drawing->n_categories; category++) {
         double x = plot->places.centres[category];
-        draw_stack(drawing, plot, category, (SpBox){x - half, 0, x + half, 0});
+        const SpChartCategory *bin = sp_chart_category(drawing->chart, category);
+        SpBox bar = {x - half, 0, x + half, 0};
+        if (bin->is_bin)
+            bar = (SpBox){sp_scale_at(&plot->places.scale, bin->x), 0,
+                          sp_scale_at(&plot->places.scale, bin->x_end), 0};
+        if (sp_is_in_view(drawing, category))
+            draw_stack(drawing, plot, category, bar);
     }
+    drawing->canvas.is_seamless = false;
 }

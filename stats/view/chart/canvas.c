@@ -132,11 +132,14 @@ static void hatch_bar(SpCanvas *canvas, size_t series, SpBox box)
 
 void sp_draw_bar(SpCanvas *canvas, const char *role, size_t series, SpBox box)
 {
-    bool outlined = fmin(fabs(sp_box_width(box)), fabs(sp_box_height(box))) >= OUTLINED_FROM;
+    bool outlined = !canvas->is_seamless &&
+                    fmin(fabs(sp_box_width(box)), fabs(sp_box_height(box))) >= OUTLINED_FROM;
     open_rect(canvas, role, box);
     g_string_append_printf(canvas->svg, " fill=\"#%06x\"", sp_fill_of(canvas, series));
     if (outlined)
         g_string_append(canvas->svg, " stroke=\"currentColor\" stroke-width=\"0.4\"");
+    else if (canvas->is_seamless)
+        g_string_append(canvas->svg, " shape-rendering=\"crispEdges\"");
     close_element(canvas, "rect", NULL);
     if (round_of(canvas, series) > 0)
         hatch_bar(canvas, series, box);

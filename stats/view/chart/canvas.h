@@ -17,6 +17,7 @@ typedef struct {
     GString *svg;
     const char *id; /* the start of every id */
     const SpChartColours *colours;
+    bool is_seamless; /* bars touch, and are to read as one area */
     unsigned n_clips;
     unsigned hatches; /* a bit for each that has been defined */
     GString *hover;   /* the next mark's hover text, which drawing it empties */

@@ -6,7 +6,7 @@
 #define WIDEST_LEVEL_SLOT 110.0
 #define ROOMY_WIDTH 720.0 /* up to here, slots widen so that their labels can lie level */
 #define LEAST_SLOT 13.0
-#define NATURAL_BAND_HEIGHT 420.0
+#define NATURAL_BAND_HEIGHT 280.0
 #define BANDS_SHARE 0.45 /* of a fixed height */
 #define LEAST_PLOT_HEIGHT 20.0
 #define MOST_STEM_PARTS 4

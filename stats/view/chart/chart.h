@@ -9,6 +9,9 @@
 #include "util/notes.h"
 #include "util/value.h"
 
+/* Beyond this, the distance between two values could overflow. */
+#define SP_CHART_LARGEST 1e300
+
 typedef enum {
     SP_CHART_BARS,      /* a category's series side by side */
     SP_CHART_STACKED,   /* a category's series on top of each other, the first at the bottom */
@@ -105,7 +108,7 @@ size_t sp_chart_add_summary(SpChart *chart, const char *label);
  * A few that have a `label`, such as "16kB", are the ticks; with NULL, ticks are round numbers. */
 size_t sp_chart_add_x(SpChart *chart, double x, const char *label);
 
-/* For a histogram: a category that reaches from `low` to `high`. */
+/* For a histogram, or stacks over time: a category that reaches from `low` to `high`. */
 size_t sp_chart_add_bin(SpChart *chart, double low, double high, const char *label);
 
 void sp_chart_set(SpChart *chart, size_t series, size_t category, SpChartPoint point);
@@ -113,8 +116,9 @@ void sp_chart_set(SpChart *chart, size_t series, size_t category, SpChartPoint p
 /* A dashed line across the chart, such as at 1 for ratios. */
 void sp_chart_set_reference(SpChart *chart, double value);
 
-/* For bars and lines: one more plot under the last, with a value axis of its own. Add the series,
- * the categories and the reference first. `chart` owns the result, which is for sp_chart_set(). */
+/* For bars, stacks and lines: one more plot under the last, with a value axis of its own. Add the
+ * series, the categories and the reference first. `chart` owns the result, which is for
+ * sp_chart_set(). */
 SpChart *sp_chart_add_panel(SpChart *chart, const char *value, const char *unit);
 
 /* Says that the chart shows `name`, such as "ipc", as `shown`, so that either can be renamed. */
@@ -125,6 +129,7 @@ void sp_chart_add_alias(SpChart *chart, const char *name, const char *shown);
 bool sp_chart_rename(SpChart *chart, char *const *renames, GError **error);
 
 SpChartKind sp_chart_kind(const SpChart *chart);
+bool sp_chart_has_panels(const SpChart *chart);
 
 /* Whether its categories lie on an axis of numbers. */
 bool sp_chart_has_numeric_x(const SpChart *chart);

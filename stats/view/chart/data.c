@@ -87,7 +87,8 @@ size_t sp_chart_add_x(SpChart *chart, double x, const char *label)
 size_t sp_chart_add_bin(SpChart *chart, double low, double high, const char *label)
 {
     g_assert(is_drawable(low) && is_drawable(high));
-    return add_category(chart, (SpChartCategory){.label = label, .x = low, .x_end = high});
+    return add_category(chart,
+                        (SpChartCategory){.label = label, .x = low, .x_end = high, .is_bin = true});
 }
 
 void sp_chart_add_alias(SpChart *chart, const char *name, const char *shown)
@@ -101,10 +102,16 @@ SpChartKind sp_chart_kind(const SpChart *chart)
     return chart->kind;
 }
 
+bool sp_chart_has_panels(const SpChart *chart)
+{
+    return chart->lower_panels->len > 0;
+}
+
 bool sp_chart_has_numeric_x(const SpChart *chart)
 {
     bool numeric = chart->kind == SP_CHART_LINES || chart->kind == SP_CHART_STEPS ||
-                   chart->kind == SP_CHART_SCATTER || chart->kind == SP_CHART_HISTOGRAM;
+                   chart->kind == SP_CHART_SCATTER ||
+                   (chart->categories->len && sp_chart_category(chart, 0)->is_bin);
     for (guint i = 0; numeric && i < chart->categories->len; i++)
         numeric = !isnan(sp_chart_category(chart, i)->x);
     return numeric && chart->categories->len > 0;
@@ -128,7 +135,7 @@ void sp_chart_set_reference(SpChart *chart, double value)
 
 SpChart *sp_chart_add_panel(SpChart *chart, const char *value, const char *unit)
 {
-    g_assert(chart->kind == SP_CHART_BARS || chart->kind == SP_CHART_LINES);
+    g_assert(chart->kind <= SP_CHART_LINES);
     SpChart *panel = sp_chart_new(chart->kind, &(SpChartLabels){.value = value, .unit = unit});
     for (guint i = 0; i < chart->series->len; i++)
         sp_chart_add_series(panel, sp_chart_series_name(chart, i));

@@ -5,14 +5,12 @@
 
 #include "stats/view/chart/chart.h"
 
-/* Beyond this, the distance between two values could overflow. */
-#define SP_CHART_LARGEST 1e300
-
 typedef struct {
     const char *group; /* may be NULL */
     const char *label;
-    double x;       /* NaN unless it has a place on a numeric axis */
-    double x_end;   /* of a histogram's bin */
+    double x;     /* NaN unless it has a place on a numeric axis */
+    double x_end; /* of a bin */
+    bool is_bin;
     bool is_number; /* its label is only `x` written out */
     bool is_summary;
 } SpChartCategory;

@@ -13,7 +13,7 @@ bool sp_is_in_view(const SpDrawing *drawing, size_t category)
 {
     const SpChartCategory *place = sp_chart_category(drawing->chart, category);
     SpChartRange range = drawing->style->x_range;
-    if (drawing->kind != SP_CHART_HISTOGRAM)
+    if (!place->is_bin)
         return sp_range_side(range, place->x) == 0;
     return !(range.low.given && place->x_end <= range.low.value) &&
            !(range.high.given && place->x >= range.high.value);

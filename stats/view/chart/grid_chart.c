@@ -85,16 +85,6 @@ static void add_categories(SpChart *chart, const Figure *figure)
     }
 }
 
-static void add_series(SpChart *chart, const Figure *figure)
-{
-    const GArray *axes = figure->plan->series;
-    for (guint i = 0; i < figure->series.places->len; i++) {
-        g_autofree char *name =
-            sp_plot_place_title(figure->plan, axes, place_at(&figure->series, i), 0, axes->len);
-        sp_chart_add_series(chart, name);
-    }
-}
-
 /* Where one value of the grid goes. */
 typedef struct {
     const SpRow *row;
@@ -177,32 +167,13 @@ static SpValue overall_value(const Figure *figure, guint panel, guint series)
     return count ? sp_summarize(sp_summary_named(figure->plan->overall), values, count) : SP_ABSENT;
 }
 
-static void set_point(SpChart *panel, const SpPlotPlan *plan, Spot spot)
-{
-    const SpRow *row = spot.row;
-    double value = sp_value_to_double(sp_row_value(row, spot.column));
-    double sd = sp_value_to_double(sp_row_sd(row, spot.column));
-    g_autofree char *note = NULL;
-    if (row->status != SP_RUN_OK)
-        note = g_strdup(sp_row_status(row));
-    else if (plan->results->is_grouped)
-        note = g_strdup_printf("n = %u%s", row->n, row->is_partial ? ", partial" : "");
-    SpChartPoint point = {
-        .value = sp_row_value(row, spot.column),
-        .has_interval = sp_plot_shows_spread(plan) && sd > 0,
-        .low = value - sd,
-        .high = value + sd,
-        .note = note,
-    };
-    sp_chart_set(panel, spot.series, spot.category, point);
-}
-
 static void set_points(SpChart *const *panels, const Figure *figure)
 {
     Spot spot;
     for (size_t cell = 0; cell < count_cells(figure->plan); cell++) {
         if (find_spot(figure, cell, &spot))
-            set_point(panels[spot.panel], figure->plan, spot);
+            sp_plot_set_point(panels[spot.panel], spot.series, spot.category, figure->plan,
+                              spot.row, spot.column, false);
     }
     for (guint panel = 0; figure->averaged && panel < figure->n_panels; panel++) {
         for (guint series = 0; series < figure->series.places->len; series++)
@@ -227,12 +198,13 @@ static SpChart *start_chart(const Figure *figure, const SpStatWords *stats)
         .note = note,
     };
     SpChart *chart = sp_chart_new(plan->kind, &labels);
-    add_series(chart, figure);
+    sp_plot_add_series(chart, plan, &figure->series);
+    sp_plot_add_aliases(chart, plan, stats);
     add_categories(chart, figure);
     if (figure->averaged)
         sp_chart_add_summary(chart, plan->overall);
     if (plan->results->baseline)
-        sp_chart_set_reference(chart, 1);
+        sp_chart_set_reference(chart, g_strcmp0(labels.unit, "%") == 0 ? 100 : 1);
     return chart;
 }
 

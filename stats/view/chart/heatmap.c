@@ -15,7 +15,7 @@
 #define KEY_WIDTH 10.0
 #define TALLEST_KEY 260.0
 #define KEY_STEPS 48
-#define TICK_PITCH 34.0
+#define TICK_PITCH 20.0
 #define CELL_GAP 0.5
 
 typedef struct {

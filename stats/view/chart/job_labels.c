@@ -38,6 +38,11 @@ const char *sp_axis_title(const SpJobSet *set, const char *axis)
     return axis;
 }
 
+bool sp_axis_keeps_order(const SpJobSet *set, guint axis)
+{
+    return sp_job_set_setting(set, "groups") && !sp_job_set_axis(set, axis)->config_key;
+}
+
 char *sp_axis_value_title(const SpAxis *axis, const char *value)
 {
     static const char *const units[] = {"kB", "MB", "GB"};

@@ -25,6 +25,9 @@ void sp_job_labels_clear(SpJobLabels *labels);
 /* The `desc` that the job file gives an axis, or else its name. */
 const char *sp_axis_title(const SpJobSet *set, const char *axis);
 
+/* Whether someone chose the order in which the axis's values come. */
+bool sp_axis_keeps_order(const SpJobSet *set, guint axis);
+
 /* A value as it is, but 16kB for a size of 16384 from config.ini. The caller frees it. */
 char *sp_axis_value_title(const SpAxis *axis, const char *value);
 

@@ -92,7 +92,7 @@ static void place_by_number(SpPlaces *places, const SpDrawing *drawing, double l
         const SpChartCategory *category = sp_chart_category(chart, i);
         whole &= category->x == floor(category->x);
         places->has_round_ticks |= category->is_number;
-        if (drawing->kind == SP_CHART_HISTOGRAM)
+        if (category->is_bin)
             sp_extent_add(&extent, category->x_end);
     }
 

@@ -146,7 +146,8 @@ static void choose_series(SpPlotPlan *plan, GArray *rest)
     double n_series = count_places(plan->results, plan->series, NULL);
     double filled =
         plan->results->rows->len / (n_series * count_places(plan->results, others, NULL));
-    if (axis == baseline || (n_series <= SP_GREY_SAFE_COLOURS && filled >= LEAST_FILLED))
+    if (axis == baseline || plan->kind == SP_CHART_HEATMAP ||
+        (n_series <= SP_GREY_SAFE_COLOURS && filled >= LEAST_FILLED))
         g_array_remove_index(rest, index);
     else
         g_array_set_size(plan->series, 0);

@@ -1,5 +1,6 @@
 #include "stats/view/chart/plot_places.h"
 
+#include "stats/view/chart/job_labels.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const GPtrArray *stat_names;
     guint n_columns;
     SpStrings *seen; /* each axis's values as they first come; empty for one in natural order */
+    uint32_t *ranks; /* by cell and axis, where the rows were sorted; else NULL */
 } Cells;
 
 static const char *value_of(const Cells *cells, size_t cell, guint index)
@@ -20,12 +22,9 @@ static const char *value_of(const Cells *cells, size_t cell, guint index)
                        axis);
 }
 
-/* Whether someone chose the order in which the values come. */
 static bool keeps_order(const SpJobSet *jobs, guint axis)
 {
-    if (axis >= SP_MAX_AXES)
-        return axis != SP_AXIS_DUMP;
-    return sp_job_set_setting(jobs, "groups") && !sp_job_set_axis(jobs, axis)->config_key;
+    return axis < SP_MAX_AXES ? sp_axis_keeps_order(jobs, axis) : axis != SP_AXIS_DUMP;
 }
 
 static int compare_on(const Cells *cells, size_t a, size_t b, guint index)
@@ -35,6 +34,9 @@ static int compare_on(const Cells *cells, size_t a, size_t b, guint index)
     const SpStrings *seen = &cells->seen[index];
     if (g_str_equal(x, y))
         return 0;
+    guint n_axes = cells->axes->len;
+    if (cells->ranks)
+        return cells->ranks[a * n_axes + index] < cells->ranks[b * n_axes + index] ? -1 : 1;
     if (seen->count)
         return sp_strings_find(seen, sp_span_of(x)) < sp_strings_find(seen, sp_span_of(y)) ? -1 : 1;
     int order = sp_natural_compare(x, y);
@@ -58,8 +60,27 @@ static const char **values_of(const Cells *cells, size_t cell)
     return values;
 }
 
+/* Each group comes where its first row does, and so does each place inside it. */
+static void rank_by_arrival(Cells *cells, size_t count)
+{
+    guint n_axes = cells->axes->len;
+    g_auto(SpStrings) starts = {0};
+    g_autoptr(GString) start = g_string_new(NULL);
+    cells->ranks = g_new(uint32_t, count * n_axes);
+    for (size_t cell = 0; cell < count; cell++) {
+        g_string_truncate(start, 0);
+        for (guint i = 0; i < n_axes; i++) {
+            const char *value = value_of(cells, cell, i);
+            g_string_append_printf(start, "%zu:%s", strlen(value), value);
+            cells->ranks[cell * n_axes + i] = sp_strings_add(&starts, sp_span_of(start->str));
+        }
+    }
+}
+
 static size_t *sort_cells(Cells *cells, size_t count)
 {
+    if (cells->plan->is_sorted && cells->axes == cells->plan->x)
+        rank_by_arrival(cells, count);
     for (guint i = 0; i < cells->axes->len; i++) {
         if (!keeps_order(cells->plan->results->jobs, sp_plot_nth(cells->axes, i)))
             continue;
@@ -78,7 +99,7 @@ SpPlotPlaces sp_plot_places_new(const SpPlotPlan *plan, const GArray *axes,
 {
     guint n_columns = sp_plot_lists(axes, SP_AXIS_STAT) ? plan->columns->len : 1;
     size_t count = (size_t)plan->results->rows->len * n_columns;
-    Cells cells = {plan, axes, stat_names, n_columns, g_new0(SpStrings, axes->len)};
+    Cells cells = {plan, axes, stat_names, n_columns, g_new0(SpStrings, axes->len), NULL};
     SpPlotPlaces result = {g_ptr_array_new_with_free_func(g_free), n_columns, g_new(guint, count)};
     g_autofree size_t *order = sort_cells(&cells, count);
     for (size_t i = 0; i < count; i++) {
@@ -93,6 +114,7 @@ SpPlotPlaces sp_plot_places_new(const SpPlotPlan *plan, const GArray *axes,
     for (guint i = 0; i < axes->len; i++)
         sp_strings_clear(&cells.seen[i]);
     g_free(cells.seen);
+    g_free(cells.ranks);
     return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "stats/measure/stat_kind.h"
 #include "stats/view/chart/plot_axes.h"
 
 #define MOST_PANELS 12
@@ -9,10 +10,11 @@
 /* Beside a stat this many times larger, another would not be seen. */
 #define MOST_SHARED_RATIO 50
 
-static SpPlotPlan *empty_plan(const SpResults *results)
+SpPlotPlan *sp_plot_plan_blank(const SpResults *results, SpChartKind kind)
 {
     SpPlotPlan *plan = g_new0(SpPlotPlan, 1);
     plan->results = results;
+    plan->kind = kind;
     plan->columns = g_array_new(false, false, sizeof(guint));
     plan->x = g_array_new(false, false, sizeof(guint));
     plan->series = g_array_new(false, false, sizeof(guint));
@@ -32,21 +34,31 @@ void sp_plot_plan_free(SpPlotPlan *plan)
 /* Whether a glob matched it with other lines of a vector or distribution, which it sums up. */
 static bool sums_up_its_glob(const SpResults *results, guint index)
 {
-    static const char *const summaries[] = {
-        "::total", "::samples", "::mean", "::gmean", "::stdev", "::min_value", "::max_value", NULL,
-    };
     const SpMeasure *column = sp_results_measure(results, index);
-    const char *last = g_strrstr(column->name, "::");
-    if (!last || !g_strv_contains(summaries, last))
+    if (!sp_element_is_summary(sp_stat_element(column->name)))
         return false;
-    size_t stem = (size_t)(last - column->name) + strlen("::");
     for (guint i = 0; i < sp_results_width(results); i++) {
         const SpMeasure *other = sp_results_measure(results, i);
-        if (other->item == column->item && strncmp(other->name, column->name, stem) == 0 &&
-            !g_strv_contains(summaries, other->name + stem - strlen("::")))
+        if (other->item == column->item &&
+            sp_span_equal(sp_stat_stem(other->name), sp_stat_stem(column->name)) &&
+            !sp_element_is_summary(sp_stat_element(other->name)))
             return true;
     }
     return false;
+}
+
+GArray *sp_parts_of_stack(const SpResults *results, SpNotes *notes)
+{
+    GArray *parts = g_array_new(false, false, sizeof(guint));
+    for (guint column = 0; column < sp_results_width(results); column++) {
+        if (sums_up_its_glob(results, column))
+            sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
+                         "%s is no part of the stack, and is left out",
+                         sp_results_measure(results, column)->name);
+        else
+            g_array_append_val(parts, column);
+    }
+    return parts;
 }
 
 static double largest_value(const SpResults *results, guint column)
@@ -68,18 +80,18 @@ static bool is_always_zero(const SpResults *results, guint column)
 
 static void choose_columns(SpPlotPlan *plan, SpNotes *notes)
 {
-    for (guint column = 0; column < sp_results_width(plan->results); column++) {
-        if (plan->kind == SP_CHART_STACKED && sums_up_its_glob(plan->results, column))
-            sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
-                         "%s is no part of the stack, and is left out",
-                         sp_results_measure(plan->results, column)->name);
-        else
+    if (plan->kind != SP_CHART_STACKED) {
+        for (guint column = 0; column < sp_results_width(plan->results); column++)
             g_array_append_val(plan->columns, column);
+        return;
     }
     /* Most lines of a vector are zero everywhere, and would use up the colours. */
-    for (guint i = plan->columns->len; plan->kind == SP_CHART_STACKED && i-- > 0;) {
-        if (plan->columns->len > 1 && is_always_zero(plan->results, sp_plot_nth(plan->columns, i)))
-            g_array_remove_index(plan->columns, i);
+    g_autoptr(GArray) parts = sp_parts_of_stack(plan->results, notes);
+    for (guint i = 0; i < parts->len; i++) {
+        guint column = sp_plot_nth(parts, i);
+        bool is_last_hope = plan->columns->len == 0 && i + 1 == parts->len;
+        if (is_last_hope || !is_always_zero(plan->results, column))
+            g_array_append_val(plan->columns, column);
     }
 }
 
@@ -96,6 +108,14 @@ static bool find_mixed_units(const SpPlotPlan *plan, const SpMeasure *mixed[2])
         mixed[0] = mixed[1];
     }
     return false;
+}
+
+bool sp_plot_check_units(const SpPlotPlan *plan, GError **error)
+{
+    const SpMeasure *mixed[2];
+    return !find_mixed_units(plan, mixed) ||
+           sp_fail(error, "%s is in %s and %s in %s, so they can't share an axis", mixed[0]->name,
+                   mixed[0]->unit, mixed[1]->name, mixed[1]->unit);
 }
 
 /* Stats share an axis if their units agree, and if they come from one glob or are of like size. */
@@ -136,27 +156,30 @@ static bool place_stats(SpPlotPlan *plan, bool are_alike, GError **error)
         g_array_append_vals(plan->x, plan->series->data, plan->series->len);
         g_array_set_size(plan->series, 0);
         add_stats_to_series(plan);
-    } else if (!shares_value_axis(plan) && plan->series->len == 0 && are_alike) {
+    } else if (!shares_value_axis(plan) && plan->series->len == 0 &&
+               (are_alike || plan->kind == SP_CHART_HEATMAP)) {
         add_stats_to_series(plan);
     }
     plan->has_panels = !shares_value_axis(plan);
+    if (plan->has_panels && plan->kind == SP_CHART_HEATMAP)
+        return sp_fail(
+            error,
+            "a heat map shows one stat; choose one with -s, or add 'stat' to --x or --series");
     if (plan->has_panels && plan->columns->len > MOST_PANELS)
         return sp_fail(error,
                        "%u stats would each need a panel, and a chart holds %d; choose fewer "
                        "with -s, or add 'stat' to --x or --series",
                        plan->columns->len, MOST_PANELS);
-    const SpMeasure *mixed[2];
-    if (!plan->has_panels && find_mixed_units(plan, mixed))
-        return sp_fail(error, "%s is in %s and %s in %s, so they can't share an axis",
-                       mixed[0]->name, mixed[0]->unit, mixed[1]->name, mixed[1]->unit);
-    return true;
+    return plan->has_panels || sp_plot_check_units(plan, error);
 }
 
+/* Stats as parts were divided by the baseline's total, but the places on an axis can't be. */
 static bool check_stack(const SpPlotPlan *plan, GError **error)
 {
-    if (plan->kind == SP_CHART_STACKED && plan->results->baseline && plan->series->len > 0)
-        return sp_fail(error, "--normalize gives each part a ratio of its own, and those don't add "
-                              "up; use --kind bar, or divide the parts by their total in -s");
+    if (plan->kind == SP_CHART_STACKED && plan->results->baseline && plan->series->len > 0 &&
+        !sp_plot_lists_only(plan->series, SP_AXIS_STAT))
+        return sp_fail(error, "--normalize gives each of these parts a ratio of its own, and those "
+                              "don't add up; use --kind bar, or stack several stats");
     return true;
 }
 
@@ -192,14 +215,20 @@ static bool complete(SpPlotPlan *plan, const SpPlotChoice *choice, GError **erro
            choose_overall(plan, choice->overall, error);
 }
 
+static SpChartKind kind_named(const char *name)
+{
+    if (g_strcmp0(name, "stacked") == 0)
+        return SP_CHART_STACKED;
+    if (g_strcmp0(name, "heatmap") == 0)
+        return SP_CHART_HEATMAP;
+    return g_strcmp0(name, "line") == 0 ? SP_CHART_LINES : SP_CHART_BARS;
+}
+
 SpPlotPlan *sp_plot_plan_new(const SpResults *results, const SpPlotChoice *choice, SpNotes *notes,
                              GError **error)
 {
-    g_autoptr(SpPlotPlan) plan = empty_plan(results);
-    if (g_strcmp0(choice->kind, "stacked") == 0)
-        plan->kind = SP_CHART_STACKED;
-    else if (g_strcmp0(choice->kind, "line") == 0)
-        plan->kind = SP_CHART_LINES;
+    g_autoptr(SpPlotPlan) plan = sp_plot_plan_blank(results, kind_named(choice->kind));
+    plan->is_sorted = choice->is_sorted;
     choose_columns(plan, notes);
     if (plan->columns->len == 0) {
         sp_fail(error, "there is no stat to draw; name one with -s");
@@ -210,7 +239,7 @@ SpPlotPlan *sp_plot_plan_new(const SpResults *results, const SpPlotChoice *choic
 
 SpPlotPlan *sp_plot_plan_for_column(const SpResults *results, guint column)
 {
-    SpPlotPlan *plan = empty_plan(results);
+    SpPlotPlan *plan = sp_plot_plan_blank(results, SP_CHART_BARS);
     g_array_append_val(plan->columns, column);
     complete(plan, &(SpPlotChoice){0}, NULL);
     return plan;

@@ -16,13 +16,15 @@ typedef struct {
     const char *series;
     const char *kind;
     const char *overall;
+    bool is_sorted; /* the rows' order is then that of the bars */
 } SpPlotChoice;
 
 typedef struct {
     const SpResults *results;
     SpChartKind kind;
     const char *overall; /* the summary in the last group; NULL if there is none */
-    bool has_panels;     /* one for each column */
+    bool is_sorted;
+    bool has_panels; /* one for each column */
 
     /* All of guint. Together, the two lists of axes tell every two rows apart. */
     GArray *columns;
@@ -36,6 +38,15 @@ SpPlotPlan *sp_plot_plan_new(const SpResults *results, const SpPlotChoice *choic
 
 /* For one stat, with nothing chosen. */
 SpPlotPlan *sp_plot_plan_for_column(const SpResults *results, guint column);
+
+/* With no columns and no axes yet. */
+SpPlotPlan *sp_plot_plan_blank(const SpResults *results, SpChartKind kind);
+
+/* The columns (of guint) that can be stacked: not a vector's ::total or ::mean beside its lines. */
+GArray *sp_parts_of_stack(const SpResults *results, SpNotes *notes);
+
+/* Fails unless the plan's columns can share an axis. */
+bool sp_plot_check_units(const SpPlotPlan *plan, GError **error);
 
 void sp_plot_plan_free(SpPlotPlan *plan);
 

@@ -4,7 +4,8 @@
 #include "util/text.h"
 
 /* What stands between the names that a label lists. */
-static const char *const joints[] = {", by ", ", ", " relative to ", "Relative to ", " = "};
+static const char *const joints[] = {", by ", ", ", " relative to ", "Relative to ", " = ",
+                                     " (",    ")"};
 
 /* Of const char **: every text of the chart that names something. */
 static GPtrArray *collect_labels(SpChart *chart)
@@ -68,12 +69,13 @@ static bool add_rule(const SpChart *chart, const SpStrings *names, const char *r
         g_autofree char *old = g_strndup(rule, (size_t)(equals - rule));
         const char *shown = g_hash_table_lookup(chart->aliases, old);
         const char *candidates[] = {old, shown ? shown : old};
-        for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
-            if (sp_strings_find(names, sp_span_of(candidates[i])) == SP_NO_INDEX)
-                continue;
+        bool is_known = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
+            is_known |= sp_strings_find(names, sp_span_of(candidates[i])) != SP_NO_INDEX;
+        for (size_t i = 0; is_known && i < G_N_ELEMENTS(candidates); i++)
             g_hash_table_insert(changes, g_strdup(candidates[i]), (char *)equals + 1);
+        if (is_known)
             return true;
-        }
     }
     g_autofree char *old = g_strndup(rule, strcspn(rule, "="));
     g_autofree const char **known = g_new0(const char *, names->count + 1);

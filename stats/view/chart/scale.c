@@ -57,8 +57,7 @@ static void add_tick(SpScale *scale, double value, double step, double largest)
     format_number(tick->label, value, step, largest);
 }
 
-/* The least of 1, 2 or 5 times a power of ten that is at least `value`. */
-static double round_up(double value)
+double sp_round_up(double value)
 {
     double power = pow(10, exponent_of(value));
     double leading = value / power - SLACK;
@@ -91,7 +90,7 @@ static SpExtent widened_if_constant(SpExtent extent)
 static void add_even_ticks(SpScale *scale, SpExtent extent, double steps, bool whole)
 {
     extent = widened_if_constant(extent);
-    double step = fmax(round_up((extent.high - extent.low) / steps), whole ? 1 : 0);
+    double step = fmax(sp_round_up((extent.high - extent.low) / steps), whole ? 1 : 0);
     double first = floor(extent.low / step + SLACK);
     int count = (int)(ceil(extent.high / step - SLACK) - first);
     double largest = fmax(fabs(first), fabs(first + count)) * step;
@@ -115,12 +114,12 @@ static void add_log_ticks(SpScale *scale, SpExtent extent, double steps)
         scale->n_ticks = 0;
     }
     double low = round_down(extent.low);
-    double high = round_up(extent.high);
+    double high = sp_round_up(extent.high);
     if (3 * log10(high / low) <= steps + 2) {
         double value = low;
         while (value < high * (1 + SLACK)) {
             add_round_tick(scale, value);
-            value = round_up(value * 1.5);
+            value = sp_round_up(value * 1.5);
         }
     } else {
         int first = (int)ceil(log10(low) - SLACK);

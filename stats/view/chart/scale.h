@@ -45,6 +45,9 @@ static inline void sp_extent_add(SpExtent *extent, double value)
     extent->high = fmax(extent->high, value);
 }
 
+/* The least of 1, 2 or 5 times a power of ten that is at least `value`. */
+double sp_round_up(double value);
+
 /* A scale with round ends and about `steps` steps at most, whose ticks are `whole` numbers if
  * asked. A log scale's extent must be positive. An empty extent gives no ticks. */
 SpScale sp_scale_new(SpScaleKind kind, SpExtent extent, double steps, bool whole);

@@ -22,6 +22,17 @@ static const Wording ready_titles[] = {
     {"l1i_miss_rate", "L1I miss rate"},
     {"l2_miss_rate", "L2 miss rate"},
     {"branch_miss_rate", "Branch miss rate"},
+    {"llc_mpki", "LLC MPKI"},
+    {"llc_miss_rate", "LLC miss rate"},
+    {"dram_bandwidth", "DRAM bandwidth"},
+    {"network_latency", "Network latency"},
+    {"gpu_seconds", "GPU time"},
+    {"cpi_base", SP_CPI_PART "base"},
+    {"cpi_branch", SP_CPI_PART "branch"},
+    {"cpi_fetch", SP_CPI_PART "fetch"},
+    {"cpi_memory", SP_CPI_PART "memory"},
+    {"cpi_core", SP_CPI_PART "core"},
+    {"cpi_idle", SP_CPI_PART "idle"},
     {0},
 };
 
@@ -55,7 +66,9 @@ char *sp_stat_title(const char *name)
 
 char *sp_stat_unit_title(const char *name, const char *unit)
 {
-    if (reword(ready_titles, name) != name && !g_str_equal(unit, "Second"))
+    bool title_says_it = reword(ready_titles, name) != name && !g_str_has_suffix(unit, "Second") &&
+                         !g_str_has_suffix(name, "latency");
+    if (title_says_it)
         return g_strdup("");
     g_auto(GStrv) parts = g_strsplit(unit, "/", -1);
     if (g_strv_length(parts) != 2)
@@ -96,4 +109,22 @@ char *sp_take_shared_stem(GPtrArray *names)
         memmove(name, name + shared, strlen(name + shared) + 1);
     }
     return stem;
+}
+
+int sp_stat_preference(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        int sign;
+    } patterns[] = {
+        {"ipc", 1},          {"*.ipc", 1},       {"cpi", -1},          {"*.cpi", -1},
+        {"cpi_*", -1},       {"cycles", -1},     {"*.numCycles", -1},  {"seconds", -1},
+        {"gpu_seconds", -1}, {"simSeconds", -1}, {"simTicks", -1},     {"*_mpki", -1},
+        {"*_miss_rate", -1}, {"*Misses::*", -1}, {"*MissRate::*", -1}, {"network_latency", -1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        if (g_pattern_match_simple(patterns[i].pattern, name))
+            return patterns[i].sign;
+    }
+    return 0;
 }

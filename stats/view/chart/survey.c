@@ -100,11 +100,13 @@ void sp_survey_panel(SpDrawing *drawing, size_t panel)
 static bool is_all_zero(const SpDrawing *drawing, size_t series)
 {
     bool has_zero = false;
-    for (size_t category = 0; category < drawing->n_categories; category++) {
-        double value = sp_chart_value(drawing->chart, series, category);
-        if (!isnan(value) && value != 0)
-            return false;
-        has_zero |= value == 0;
+    for (size_t panel = 0; panel < sp_chart_panel_count(drawing->whole); panel++) {
+        for (size_t category = 0; category < drawing->n_categories; category++) {
+            double value = sp_chart_value(sp_chart_panel(drawing->whole, panel), series, category);
+            if (!isnan(value) && value != 0)
+                return false;
+            has_zero |= value == 0;
+        }
     }
     return has_zero;
 }

@@ -9,6 +9,7 @@
 #define NATURAL_PANEL_HEIGHT 160.0 /* of one among several */
 #define PANEL_GAP 18.0
 #define NATURAL_LINES_WIDTH 520.0
+#define NATURAL_TIMELINE_WIDTH 760.0
 #define LEAST_HEIGHT 20.0
 #define AXIS_WIDTH 60.0   /* a guess, for choosing a width */
 #define MOST_HEADROOM 0.4 /* of a panel */
@@ -32,6 +33,8 @@ static void clear_layout(Layout *layout)
 
 static double natural_width(const SpDrawing *drawing)
 {
+    if (drawing->kind == SP_CHART_STACKED && sp_chart_has_numeric_x(drawing->chart))
+        return NATURAL_TIMELINE_WIDTH;
     if (drawing->kind != SP_CHART_BARS && drawing->kind != SP_CHART_STACKED)
         return NATURAL_LINES_WIDTH;
     double bars = drawing->kind == SP_CHART_BARS ? (double)drawing->n_series : 1;
@@ -148,11 +151,11 @@ static void draw_plot(SpDrawing *drawing, SpPlot *plot)
     g_auto(SpTags) tags = sp_tags_new(drawing);
     plot->tags = &tags;
     shade_summaries(drawing, plot);
-    if (drawing->kind == SP_CHART_BARS)
+    if (drawing->kind == SP_CHART_BARS && !plot->places.is_numeric)
         sp_draw_bars(drawing, plot);
     else if (drawing->kind == SP_CHART_STACKED)
         sp_draw_stacks(drawing, plot);
-    else if (drawing->kind == SP_CHART_HISTOGRAM)
+    else if (drawing->kind == SP_CHART_HISTOGRAM || drawing->kind == SP_CHART_BARS)
         sp_draw_bins(drawing, plot);
     else if (drawing->kind == SP_CHART_SCATTER)
         sp_draw_dots(drawing, plot);

@@ -264,10 +264,7 @@ SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error)
 
     SpFlame *flame = g_atomic_rc_box_new0(SpFlame);
     flame->title = g_strdup(options->title ? options->title : "Flame graph");
-    bool is_narrowed = options->read_with && *options->read_with;
-    flame->scope = is_narrowed ? g_strdup_printf("Read with %s; shares are of what that leaves.",
-                                                 options->read_with)
-                               : g_strdup("");
+    flame->scope = g_strdup("");
     flame->unit = g_strdup(compares_shares(&joined) ? "%" : metric_of(options->tree)->unit);
     flame->frames = g_array_new(false, false, sizeof(SpFlameFrame));
     flame->shades = g_array_new(false, false, sizeof(SpFlameShade));
@@ -279,6 +276,13 @@ SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error)
     else
         sp_flame_shade_by_category(flame, joined.categories ? options->category_names : NULL);
     return flame;
+}
+
+void sp_flame_set_scope(SpFlame *flame, const char *flags)
+{
+    g_free(flame->scope);
+    flame->scope = *flags ? g_strdup_printf("Read with %s; shares are of what that leaves.", flags)
+                          : g_strdup("");
 }
 
 SpFlame *sp_flame_ref(SpFlame *flame)

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    const char *read_with; /* the flags that chose a part of the run, such as "--roi f"; or NULL */
+
     SpFlameTree tree;
     size_t max_frames; /* only the widest are kept; 0 for the default */
 
@@ -67,6 +67,9 @@ typedef struct {
 
 /* Fails if a profile has no stacks, or if the two have different units. */
 SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error);
+/* Says which flags chose a part of the run, such as "--roi f"; "" for none. */
+void sp_flame_set_scope(SpFlame *flame, const char *flags);
+
 SpFlame *sp_flame_ref(SpFlame *flame);
 void sp_flame_unref(SpFlame *flame);
 

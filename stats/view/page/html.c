@@ -1,6 +1,7 @@
 #include "stats/view/page/html.h"
 
 #include "stats/view/flame/flame_data.h"
+#include "stats/view/page/page_data.h"
 #include "stats/view/table/table_write.h"
 #include "util/embedded.h"
 #include "util/escape.h"
@@ -18,6 +19,7 @@ struct SpPage {
     char *subtitle;
     GString *links;
     GString *body;
+    GString *jobs; /* as JSON */
     GPtrArray *flames;
     unsigned n_sections;
     unsigned n_charts;
@@ -37,6 +39,7 @@ SpPage *sp_page_new(const char *title, const char *subtitle)
         .subtitle = g_strdup(subtitle),
         .links = g_string_new(NULL),
         .body = g_string_new(NULL),
+        .jobs = sp_jobs_to_json(NULL),
         .flames = g_ptr_array_new_with_free_func(unref_flame),
     };
     return page;
@@ -50,6 +53,7 @@ void sp_page_free(SpPage *page)
     g_free(page->subtitle);
     g_string_free(page->links, true);
     g_string_free(page->body, true);
+    g_string_free(page->jobs, true);
     g_ptr_array_unref(page->flames);
     g_free(page);
 }
@@ -171,12 +175,22 @@ void sp_page_add_chart(SpPage *page, const SpChart *chart, double width)
     sp_page_add_svg(page, svg->str);
 }
 
-void sp_page_add_gallery(SpPage *page, const GPtrArray *charts)
+void sp_page_begin_live(SpPage *page, const char *kind, const GString *json)
 {
-    g_string_append(page->body, "<div class=gallery>\n");
-    for (guint i = 0; i < charts->len; i++)
-        sp_page_add_chart(page, charts->pdata[i], 0);
-    g_string_append(page->body, "</div>\n");
+    g_string_append_printf(
+        page->body, "<div class=%s><script type=application/json>%s</script></div>\n<noscript>",
+        kind, json->str);
+}
+
+void sp_page_end_live(SpPage *page)
+{
+    g_string_append(page->body, "</noscript>\n");
+}
+
+void sp_page_set_jobs(SpPage *page, const SpJobSet *jobs)
+{
+    g_string_free(page->jobs, true);
+    page->jobs = sp_jobs_to_json(jobs);
 }
 
 void sp_page_add_svg(SpPage *page, const char *svg)
@@ -256,14 +270,28 @@ static void append_body(GString *html, const SpPage *page)
                           "JavaScript.</p></noscript>\n");
     g_string_append_len(html, page->body->str, (gssize)page->body->len);
     g_string_append(html, page->n_sections ? "</section>\n</main>\n" : "</main>\n");
+    g_string_append_printf(html, "<script id=page-data type=application/json>%s</script>\n",
+                           page->jobs->str);
+}
+
+/* Each uses those before it. */
+static char *join_scripts(void)
+{
+    static const char *const names[] = {
+        "dom",    "flame", "address", "controls",   "jobs",      "panels",   "table", "plot",
+        "figure", "shape", "view",    "view_table", "view_plot", "explorer", "page",
+    };
+    GString *script = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_strconcat(SP_ASSETS, names[i], ".js", NULL);
+        g_string_append(script, sp_embedded_text(path));
+    }
+    return g_string_free(script, false);
 }
 
 bool sp_page_save(const SpPage *page, const char *path, GError **error)
 {
-    g_autofree char *script =
-        g_strconcat(sp_embedded_text(SP_ASSETS "dom.js"), sp_embedded_text(SP_ASSETS "flame.js"),
-                    sp_embedded_text(SP_ASSETS "table.js"), sp_embedded_text(SP_ASSETS "panels.js"),
-                    sp_embedded_text(SP_ASSETS "page.js"), NULL);
+    g_autofree char *script = join_scripts();
     g_autoptr(GString) html = g_string_new(NULL);
     append_head(html, page, script);
     append_body(html, page);

@@ -42,8 +42,13 @@ void sp_page_add_columns(SpPage *page, const SpTable *table, const GArray *chose
 /* Without its title, and with exact values on hover. A `width` of 0 is what its data needs. */
 void sp_page_add_chart(SpPage *page, const SpChart *chart, double width);
 
-/* Small charts (of SpChart), side by side where there is room. */
-void sp_page_add_gallery(SpPage *page, const GPtrArray *charts);
+/* A part that a script draws from `json`: `kind` is "explorer" or "changes". What is added until it
+ * ends shows only where scripts don't run. */
+void sp_page_begin_live(SpPage *page, const char *kind, const GString *json);
+void sp_page_end_live(SpPage *page);
+
+/* Gives the page a filter of these jobs, which its charts and tables follow. */
+void sp_page_set_jobs(SpPage *page, const SpJobSet *jobs);
 
 /* `svg` is a document that this program drew, so it is not escaped. Each <title> in it becomes a
  * tooltip. */

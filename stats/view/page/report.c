@@ -56,11 +56,11 @@ static bool make_tables(SpReport *report, GError **error)
 {
     const SpStudy *study = report->study;
     g_auto(SpNotes) unsaid = {0};
-    report->run_categories = sp_study_breakdown(study, SP_EACH_RUN, &unsaid, error);
+    report->run_categories = sp_study_breakdown(study, SP_WEIGHED, &unsaid, error);
     report->categories = sp_study_breakdown(study, SP_SHAPED, &unsaid, error);
     if (!report->categories || (!study->reads_stats && !study->flags.compare.stats))
         return report->categories != NULL;
-    report->run_stats = sp_study_table(study, SP_EACH_RUN, &unsaid, error);
+    report->run_stats = sp_study_table(study, SP_WEIGHED, &unsaid, error);
     report->stats =
         report->run_stats ? sp_study_table(study, SP_SHAPED, &report->notes, error) : NULL;
     return report->stats != NULL;

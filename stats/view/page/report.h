@@ -8,9 +8,9 @@ typedef struct {
     SpStudy *study; /* its `comparison` is NULL if nothing is compared */
     SpJobSet *jobs; /* the study's */
 
-    /* With a row for each run, and after the steps. */
-    SpResults
-        *run_stats; /* these two are NULL unless some job has statistics, or a cost is named */
+    /* With a row for each run, or for each weighted group, and then after all the steps. The stats
+     * are NULL unless some job has statistics, or a cost is named. */
+    SpResults *run_stats;
     SpResults *stats;
     SpResults *run_categories;
     SpResults *categories;
@@ -20,6 +20,10 @@ typedef struct {
      * sweep. */
     GPtrArray *runs;
     SpDigests *digests;
+
+    /* The command that reads the same runs with `stats`, as words. Whoever read the report sets it.
+     */
+    const char *const *command;
 } SpReport;
 
 /* Prints the runs' warnings. It fails if no run could be read. `n_functions` is as for

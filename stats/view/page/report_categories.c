@@ -1,4 +1,6 @@
 /* The report's category breakdown. */
+#include <math.h>
+
 #include "stats/measure/cost_steps.h"
 #include "stats/study/tables.h"
 #include "stats/sweep/run_rows.h"
@@ -32,7 +34,7 @@ SpTable *sp_report_cpu_table(const SpReport *report, const SpRun *run, size_t mo
     return table;
 }
 
-static void add_charts(SpPage *page, const SpReport *report)
+static void add_chart(SpPage *page, const SpReport *report)
 {
     /* A job that was never traced is no gap. */
     g_autoptr(SpResults) traced = sp_results_copy(report->categories);
@@ -47,17 +49,54 @@ static void add_charts(SpPage *page, const SpReport *report)
     g_ptr_array_set_size(traced->rows, (gint)MIN(count, most));
     double width = count > MOST_ROOMY_STACKS ? CROWDED_WIDTH : 0;
     g_autoptr(SpChart) shares = sp_category_chart(traced, false, NULL);
-    g_autoptr(SpChart) costs = sp_category_chart(traced, true, NULL);
-    sp_page_begin_panels(page, "Show");
-    sp_page_add_panel(page, "shares");
     sp_page_add_chart(page, shares, width);
-    if (costs) {
-        sp_page_add_panel(page, "costs");
-        sp_page_add_chart(page, costs, width);
-    }
-    sp_page_end_panels(page);
     if (count > most)
         sp_page_add_text(page, SP_TONE_DIM, "The chart has the first %u of %u jobs.", most, count);
+}
+
+/* The categories that cost anything, as the columns from `first` on. */
+static GArray *used_columns(const SpResults *results, guint first)
+{
+    GArray *columns = g_array_new(false, false, sizeof(guint));
+    for (guint category = 0; category < sp_results_width(results) / 2; category++) {
+        bool is_used = false;
+        for (guint i = 0; i < results->rows->len; i++)
+            is_used |=
+                fabs(sp_value_to_double(sp_row_value(sp_results_row(results, i), category))) > 0;
+        if (is_used)
+            g_array_append_vals(columns, &(guint){first + category}, 1);
+    }
+    return columns;
+}
+
+/* NULL unless all the profiles have the same. */
+static const char *common_unit(const SpResults *results)
+{
+    const char *unit = NULL;
+    for (guint i = 0; i < results->rows->len; i++) {
+        const SpRow *row = sp_results_row(results, i);
+        if (sp_value_is_absent(sp_row_value(row, 0)))
+            continue;
+        if (unit && !g_str_equal(unit, row->record->metric.unit))
+            return NULL;
+        unit = row->record->metric.unit;
+    }
+    return unit;
+}
+
+static void begin_explorer(SpPage *page, const SpReport *report)
+{
+    const SpResults *results = report->run_categories;
+    const char *unit = common_unit(results);
+    g_autoptr(GArray) shares = used_columns(results, sp_results_width(results) / 2);
+    g_autoptr(GArray) costs = used_columns(results, 0);
+    g_autofree char *share = g_strconcat("Share of ", unit ? unit : "the total", NULL);
+    static const char *const all[] = {"-c", NULL};
+    SpDataset datasets[] = {
+        {"shares", results, shares, share, report->command, all, report->study->stats, unit},
+        {"costs", results, costs, "Cost", report->command, all, report->study->stats, unit},
+    };
+    sp_report_begin_explorer(page, report, "categories", datasets, unit ? 2 : 1);
 }
 
 void sp_report_add_categories(SpPage *page, const SpReport *report)
@@ -79,13 +118,18 @@ void sp_report_add_categories(SpPage *page, const SpReport *report)
                          "A cost belongs to the innermost function on its stack that the rules "
                          "'%s' name, or else to '%s'.",
                          origin, sp_rules_category(rules, rules->fallback));
-        add_charts(page, report);
     } else {
         sp_page_add_text(page, SP_TONE_DIM,
                          "The rules '%s' name none of these functions; --rules chooses others.",
                          origin);
     }
+    if (claims_any) {
+        begin_explorer(page, report);
+        add_chart(page, report);
+    }
     g_autoptr(SpTable) table =
         sp_breakdown_table(report->run_categories, (SpBreakdownLook){.omits_zeros = true});
     sp_page_add_table(page, table);
+    if (claims_any)
+        sp_page_end_live(page);
 }

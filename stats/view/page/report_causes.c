@@ -5,7 +5,7 @@
 #include "stats/view/table/cause_tables.h"
 #include "stats/view/table/change_text.h"
 
-#define MOST_ROWS 50
+#define ALL_ROWS 4800 /* in each kind of table, shared out among the jobs */
 
 /* The sums of a side's runs. There are none unless each kept its tree, as the graph would otherwise
  * disagree with the tables. */
@@ -90,8 +90,25 @@ static void add_panel(SpPage *page, const SpReport *report, const SpPair *pair,
     g_autoptr(SpFlame) flame = flame_of_change(report, pair);
     if (flame) {
         sp_page_add_heading(page, "Call paths, coloured by change");
-        sp_page_add_flame(page, flame);
+        sp_report_add_flame(page, report, flame);
     }
+}
+
+/* A page can scroll, so it lists even the small changes that text leaves out. */
+static GPtrArray *cause_tables(const SpPair *pair, guint most)
+{
+    GPtrArray *tables = sp_cause_tables(pair, 0);
+    for (guint i = 0; i < tables->len; i++) {
+        SpTable *table = tables->pdata[i];
+        size_t count = sp_table_row_count(table);
+        if (count <= most)
+            continue;
+        g_array_set_size(table->cells, most * table->columns->len);
+        g_free(table->footer);
+        table->footer =
+            g_strdup_printf("The first %u of %zu; 'compare --causes' lists them all.", most, count);
+    }
+    return tables;
 }
 
 void sp_report_add_causes(SpPage *page, const SpReport *report)
@@ -99,12 +116,15 @@ void sp_report_add_causes(SpPage *page, const SpReport *report)
     if (!report->study->comparison)
         return;
     g_autoptr(GPtrArray) pairs = sp_changed_pairs(report->study->comparison);
-    guint n_sought = 0;
+    guint n_explained = 0;
+    for (guint i = 0; i < pairs->len; i++)
+        n_explained += ((const SpPair *)pairs->pdata[i])->causes != NULL;
     guint n_panels = 0;
     for (guint i = 0; i < pairs->len; i++) {
         const SpPair *pair = pairs->pdata[i];
-        g_autoptr(GPtrArray) tables = pair->causes ? sp_cause_tables(pair, MOST_ROWS) : NULL;
-        n_sought += tables != NULL;
+        g_autoptr(GPtrArray) tables =
+            pair->causes ? cause_tables(pair, ALL_ROWS / n_explained) : NULL;
+
         if (!tables || tables->len == 0)
             continue;
         if (n_panels++ == 0) {
@@ -115,8 +135,8 @@ void sp_report_add_causes(SpPage *page, const SpReport *report)
     }
     if (n_panels)
         sp_page_end_panels(page);
-    if (n_panels && n_sought < pairs->len)
+    if (n_panels && n_explained < pairs->len)
         sp_page_add_text(page, SP_TONE_DIM,
-                         "Causes were sought for the %u jobs that changed most, of %u.", n_sought,
-                         pairs->len);
+                         "Causes were sought for the %u jobs that changed most, of %u.",
+                         n_explained, pairs->len);
 }

@@ -50,6 +50,13 @@ static SpTable *function_table(const SpCpuResult *sum)
     return table;
 }
 
+void sp_report_add_flame(SpPage *page, const SpReport *report, SpFlame *flame)
+{
+    g_autofree char *flags = sp_describe_profile_flags(&report->study->flags.source, NULL);
+    sp_flame_set_scope(flame, flags);
+    sp_page_add_flame(page, flame);
+}
+
 static void add_profile(SpPage *page, const SpReport *report, const SpRun *run,
                         const SpDigest *digest)
 {
@@ -63,7 +70,7 @@ static void add_profile(SpPage *page, const SpReport *report, const SpRun *run,
         sp_page_add_text(page, SP_TONE_DIM, "The sum of %u CPUs, from %s to %s.", n_cpus,
                          sp_run_cpu(run, 0)->cpu, sp_run_cpu(run, n_cpus - 1)->cpu);
     if (digest->flame) {
-        sp_page_add_flame(page, digest->flame);
+        sp_report_add_flame(page, report, digest->flame);
     } else {
         g_autofree char *total = sp_describe_cost(&digest->sum.metric, digest->sum.total);
         sp_page_add_text(page, SP_TONE_DIM, "%s. Without whole stacks there is no flame graph.",

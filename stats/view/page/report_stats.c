@@ -1,111 +1,37 @@
-/* The report's statistics: a chart of each, and their table. */
-#include <math.h>
+/* The report's statistics: an explorer, and a chart and tables for where scripts don't run. */
 
-#include "stats/measure/partition.h"
+#include "stats/measure/arrange.h"
 #include "stats/view/chart/grid_chart.h"
-#include "stats/view/chart/stat_titles.h"
+
 #include "stats/view/page/report_sections.h"
 #include "stats/view/table/results_table.h"
 
-#define MOST_CHARTS 12
-#define MOST_GALLERY_JOBS 8
-#define MOST_LABELLED_JOBS 60
+#define MOST_LABELLED_JOBS 150
 #define MOST_LEADING_AXES 4
-#define RANKED_WIDTH 900
 
 /* A table may always have this many stats, and more while its cells are few. */
 #define FEWEST_STATS 40
 #define MOST_CELLS 40000
 #define MOST_DUMP_ROWS 2000
+#define MOST_EXPLORED_CELLS 200000 /* only dumps come to so many */
 
-static void free_chart(void *chart)
+/* Without scripts, there is only the first chart. */
+static void add_chart(SpPage *page, const SpResults *results, const char *headline)
 {
-    sp_chart_free(chart);
+    guint column;
+    if (!headline || !sp_find_column(results, "", headline, &column, NULL))
+        column = 0;
+    if (sp_count_parts(results->rows, sp_outer_axes(results)) > MOST_LABELLED_JOBS)
+        return;
+    g_autoptr(SpPlotPlan) plan = sp_plot_plan_for_column(results, column);
+    g_autoptr(SpChart) chart = sp_grid_chart(plan, NULL);
+    if (chart)
+        sp_page_add_chart(page, chart, 0);
 }
 
-static int compare_values(const void *left, const void *right, void *column)
+static guint count_shown_stats(const SpResults *results)
 {
-    double a = sp_value_to_double(sp_row_value((*(SpRow *const *)left), *(guint *)column));
-    double b = sp_value_to_double(sp_row_value((*(SpRow *const *)right), *(guint *)column));
-    return (a > b) - (a < b);
-}
-
-/* For more jobs than an axis can name: their values in rising order, named on hover. */
-static SpChart *ranked_chart(const SpResults *results, guint column)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint i = 0; i < results->rows->len; i++) {
-        if (isfinite(sp_value_to_double(sp_row_value(sp_results_row(results, i), column))))
-            g_ptr_array_add(rows, sp_results_row(results, i));
-    }
-    g_ptr_array_sort_with_data(rows, compare_values, &column);
-
-    const SpMeasure *stat = sp_results_measure(results, column);
-    g_autofree char *title = sp_stat_title(stat->name);
-    g_autofree char *unit = sp_stat_unit_title(stat->name, stat->unit);
-    g_autofree char *note = g_strdup_printf("Left out for lack of a value: %u of %u.",
-                                            results->rows->len - rows->len, results->rows->len);
-    SpChartLabels labels = {
-        .value = title,
-        .unit = unit,
-        .category = sp_results_has_axis(results, SP_AXIS_DUMP) ? "Dumps, by rank" : "Jobs, by rank",
-        .note = rows->len < results->rows->len ? note : NULL,
-    };
-    SpChart *chart = sp_chart_new(SP_CHART_LINES, &labels);
-    sp_chart_add_series(chart, NULL);
-    for (guint i = 0; i < rows->len; i++) {
-        const SpRow *row = rows->pdata[i];
-        g_autofree char *name =
-            g_strconcat(row->name, *sp_row_axis(row, SP_AXIS_DUMP) ? ", dump " : "",
-                        sp_row_axis(row, SP_AXIS_DUMP), NULL);
-        sp_chart_set(chart, 0, sp_chart_add_x(chart, i + 1, NULL),
-                     (SpChartPoint){sp_row_value(row, column), .note = name});
-    }
-    return chart;
-}
-
-static SpChart *stat_chart(const SpResults *results, guint column, guint n_jobs)
-{
-    g_autoptr(SpPlotPlan) plan =
-        n_jobs <= MOST_LABELLED_JOBS ? sp_plot_plan_for_column(results, column) : NULL;
-    SpChart *chart = plan ? sp_grid_chart(plan, NULL) : NULL;
-    return chart ? chart : ranked_chart(results, column);
-}
-
-/* Of guint: the first columns, with the headline's at the front. */
-static GArray *charted_columns(const SpResults *results, const char *headline)
-{
-    GArray *columns = g_array_new(false, false, sizeof(guint));
-    for (guint i = 0; i < MIN(sp_results_width(results), MOST_CHARTS); i++) {
-        bool leads = g_strcmp0(sp_results_measure(results, i)->name, headline) == 0;
-        g_array_insert_val(columns, leads ? 0 : columns->len, i);
-    }
-    return columns;
-}
-
-static void add_charts(SpPage *page, const SpResults *results, const char *headline)
-{
-    g_autoptr(GPtrArray) jobs = sp_partition(results->rows, sp_outer_axes(results));
-    g_autoptr(GArray) columns = charted_columns(results, headline);
-    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(free_chart);
-    for (guint i = 0; i < columns->len; i++)
-        g_ptr_array_add(charts, stat_chart(results, g_array_index(columns, guint, i), jobs->len));
-
-    if (jobs->len <= MOST_GALLERY_JOBS) {
-        sp_page_add_gallery(page, charts);
-    } else {
-        double width = jobs->len > MOST_LABELLED_JOBS ? RANKED_WIDTH : 0;
-        sp_page_begin_panels(page, "Stat");
-        for (guint i = 0; i < columns->len; i++) {
-            sp_page_add_panel(page,
-                              sp_results_measure(results, g_array_index(columns, guint, i))->name);
-            sp_page_add_chart(page, charts->pdata[i], width);
-        }
-        sp_page_end_panels(page);
-    }
-    if (columns->len < sp_results_width(results))
-        sp_page_add_text(page, SP_TONE_DIM, "The first %u of %u stats have charts.", columns->len,
-                         sp_results_width(results));
+    return MIN(sp_results_width(results), MAX(FEWEST_STATS, MOST_CELLS / results->rows->len));
 }
 
 static void append_range(GArray *columns, guint first, guint end)
@@ -129,8 +55,7 @@ static void add_table(SpPage *page, const SpResults *results)
     guint first_stat;
     g_autoptr(SpTable) table = sp_results_table(results, results->is_grouped, &first_stat);
     limit_dumps(page, table, results);
-    guint n_stats =
-        MIN(sp_results_width(results), MAX(FEWEST_STATS, MOST_CELLS / results->rows->len));
+    guint n_stats = count_shown_stats(results);
     if (n_stats < sp_results_width(results))
         table->footer = g_strdup_printf("The first %u of %u stats; the command 'stats' has all.",
                                         n_stats, sp_results_width(results));
@@ -174,6 +99,40 @@ static void add_formulas(SpPage *page, const SpStatsRequest *request)
     }
 }
 
+/* The flags that chose the stats, or none if the job file or the defaults did. */
+static GPtrArray *typed_stats(const SpCompareFlags *flags)
+{
+    GPtrArray *words = g_ptr_array_new();
+    for (char **text = flags->stats; text && *text; text++) {
+        g_ptr_array_add(words, "-s");
+        g_ptr_array_add(words, *text);
+    }
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+static void begin_explorer(SpPage *page, const SpReport *report)
+{
+    const SpStudy *study = report->study;
+    g_autoptr(GArray) columns = g_array_new(false, false, sizeof(guint));
+    append_range(columns, 0, count_shown_stats(report->run_stats));
+    bool has_all = columns->len == sp_results_width(report->run_stats);
+    if (!has_all)
+        sp_page_add_text(page, SP_TONE_DIM,
+                         "The first %u of %u stats; the command 'stats' has all.", columns->len,
+                         sp_results_width(report->run_stats));
+    g_autoptr(GPtrArray) typed = typed_stats(&study->flags.compare);
+    SpDataset dataset = {
+        .results = report->run_stats,
+        .columns = columns,
+        .command = report->command,
+        /* Limits add their own stats. */
+        .all_words = has_all && !study->is_gate ? (const char *const *)typed->pdata : NULL,
+        .request = study->stats,
+    };
+    sp_report_begin_explorer(page, report, "stats", &dataset, 1);
+}
+
 void sp_report_add_stats(SpPage *page, const SpReport *report)
 {
     const SpResults *stats = report->stats;
@@ -184,11 +143,19 @@ void sp_report_add_stats(SpPage *page, const SpReport *report)
         sp_page_add_text(page, SP_TONE_DIM, "No run has any of the usual stats; -s names others.");
         return;
     }
+    bool is_explored =
+        (size_t)report->run_stats->rows->len * count_shown_stats(report->run_stats) <=
+            MOST_EXPLORED_CELLS ||
+        !sp_results_has_axis(stats, SP_AXIS_DUMP);
+    if (is_explored)
+        begin_explorer(page, report);
     if (report->run_stats->rows->len > 1)
-        add_charts(page, stats, sp_report_headline(report));
+        add_chart(page, stats, sp_report_headline(report));
     if (stats->is_grouped || stats->baseline)
         add_shaped(page, report);
     else
         add_table(page, stats);
+    if (is_explored)
+        sp_page_end_live(page);
     add_formulas(page, report->study->stats);
 }

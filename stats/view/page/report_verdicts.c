@@ -2,13 +2,14 @@
 #include <math.h>
 
 #include "stats/view/chart/comparison_chart.h"
+#include "stats/view/chart/stat_titles.h"
 #include "stats/view/page/report_sections.h"
 #include "stats/view/table/comparison_tables.h"
 #include "stats/view/table/comparison_write.h"
 #include "stats/view/table/overlap_table.h"
 
 #define MOST_ROWS 6000
-#define MOST_REASONS 100
+#define MOST_REASONS 6000
 #define MOST_MEASURES 12 /* that get a chart and a mean */
 #define MOST_CHART_ROWS 24
 
@@ -27,10 +28,49 @@ static GArray *first_findings(const GArray *findings, guint most)
     return g_array_append_vals(new_findings(), findings->data, MIN(findings->len, most));
 }
 
-static void add_outcome(SpPage *page, const SpStudy *study)
+/* Bad for a change for the worse, and good for one for the better, where the measure says which. */
+static SpTone tone_of(const SpChange *change)
 {
+    int sign = (change->verdict == SP_VERDICT_HIGHER) - (change->verdict == SP_VERDICT_LOWER);
+    if (change->family == SP_FAMILY_STAT)
+        sign *= sp_stat_preference(change->name);
+    else
+        sign *= change->share ? 0 : -1;
+    if (sign == 0)
+        return sp_verdict_tone(change->verdict);
+    return sign > 0 ? SP_TONE_GOOD : SP_TONE_BAD;
+}
+
+static bool is_regression(const SpChange *change)
+{
+    return change->verdict != SP_VERDICT_MISSING && tone_of(change) == SP_TONE_BAD;
+}
+
+static size_t count_regressions(const SpComparison *result)
+{
+    size_t count = 0;
+    for (guint i = 0; i < result->pairs->len; i++) {
+        const GArray *changes = sp_comparison_pair(result, i)->changes;
+        for (guint j = 0; j < changes->len; j++)
+            count += is_regression(sp_change_at(changes, j));
+    }
+    return count;
+}
+
+/* Sorting by this is stable, so the largest still come first among the regressions. */
+static int regressions_first(const void *a, const void *b)
+{
+    return is_regression(((const SpFinding *)b)->change) -
+           is_regression(((const SpFinding *)a)->change);
+}
+
+void sp_report_add_outcome(SpPage *page, const SpReport *report)
+{
+    const SpStudy *study = report->study;
     const SpComparison *result = study->comparison;
     const SpCompareFlags *flags = &study->flags.compare;
+    if (!result)
+        return;
     if (result->is_gate) {
         bool passes = sp_comparison_passes(result, flags->allow_inconclusive);
         g_autofree char *outcome = sp_describe_gate(result, flags->allow_inconclusive);
@@ -38,8 +78,12 @@ static void add_outcome(SpPage *page, const SpStudy *study)
         return;
     }
     char counts[SP_VERDICTS][SP_NUMBER_SIZE];
-    SpPageFact facts[SP_VERDICTS];
-    size_t n_facts = 0;
+    SpPageFact facts[1 + SP_VERDICTS];
+    char worse[SP_NUMBER_SIZE];
+    size_t n_worse = count_regressions(result);
+    facts[0] = (SpPageFact){sp_format_scaled(worse, false, n_worse, 0), "changes for the worse",
+                            SP_TONE_BAD};
+    size_t n_facts = n_worse > 0;
     for (SpVerdict verdict = 0; verdict < SP_VERDICTS; verdict++) {
         sp_value_format(counts[verdict], sp_value_integer((int64_t)result->counts[verdict]));
         if (result->counts[verdict])
@@ -118,11 +162,19 @@ static void add_chart(SpPage *page, const SpComparison *result, const GArray *fi
     sp_page_add_chart(page, chart, 0);
 }
 
+static void begin_live_chart(SpPage *page, const SpComparison *result, const GArray *findings)
+{
+    g_autoptr(SpChart) chart = sp_comparison_chart(result, findings);
+    g_autoptr(GString) json = sp_changes_to_json(chart);
+    sp_page_begin_live(page, "changes", json);
+}
+
 /* Of many jobs it draws both ends, so that large gains can't hide a loss. */
 static void add_measure_chart(SpPage *page, const SpComparison *result, const SpChange *measure)
 {
     g_autoptr(GArray) findings = findings_of(result, measure);
     guint count = findings->len;
+    begin_live_chart(page, result, findings);
     if (count > MOST_CHART_ROWS) {
         g_array_sort(findings, compare_falling);
         g_array_remove_range(findings, MOST_CHART_ROWS / 2, count - MOST_CHART_ROWS);
@@ -131,6 +183,7 @@ static void add_measure_chart(SpPage *page, const SpComparison *result, const Sp
                          MOST_CHART_ROWS / 2, MOST_CHART_ROWS / 2);
     }
     add_chart(page, result, findings);
+    sp_page_end_live(page);
 }
 
 static void add_charts(SpPage *page, const SpComparison *result, const GArray *ranked,
@@ -184,7 +237,17 @@ static void add_findings(SpPage *page, const SpComparison *result, const GArray 
         table->footer =
             g_strdup_printf("The first %u of %u; the command '%s' lists them all.", shown->len,
                             ranked->len, result->is_gate ? "check" : "compare");
-    sp_page_add_table(page, table);
+
+    /* The verdict comes first, so that even a phone shows it. */
+    g_autoptr(GArray) columns = g_array_new(false, false, sizeof(guint));
+    guint verdict = table->columns->len - 1;
+    g_array_append_val(columns, verdict);
+    for (guint column = 0; column < verdict; column++)
+        g_array_append_val(columns, column);
+    for (guint row = 0; row < shown->len; row++)
+        ((SpCell *)sp_table_cell(table, row, verdict))->tone =
+            tone_of(finding_at(shown, row).change);
+    sp_page_add_columns(page, table, columns);
 }
 
 void sp_report_add_verdicts(SpPage *page, const SpReport *report)
@@ -193,6 +256,7 @@ void sp_report_add_verdicts(SpPage *page, const SpReport *report)
         return;
     const SpComparison *result = report->study->comparison;
     g_autoptr(GArray) ranked = sp_rank_findings(result, SP_ALL_VERDICTS, 0);
+    g_array_sort(ranked, regressions_first);
     g_autoptr(GArray) measures = choose_measures(ranked, sp_report_headline(report));
     g_autoptr(SpTable) means = sp_geomean_table(result, measures);
     const SpCompareFlags *flags = &report->study->flags.compare;
@@ -201,7 +265,7 @@ void sp_report_add_verdicts(SpPage *page, const SpReport *report)
 
     sp_page_add_section(page, "Verdicts");
     add_method(page, report->study);
-    add_outcome(page, report->study);
+
     if (means)
         sp_page_add_table(page, means);
     if (overlap)

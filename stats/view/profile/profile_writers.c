@@ -50,7 +50,9 @@ static GString *draw(const SpProfileItem *item)
 {
     const SpProfileOptions *options = item->options;
     const SpCpuResult *result = item->result;
-    g_autofree char *title = title_of(item);
+    g_autofree char *name = title_of(item);
+    g_autofree char *flags = sp_describe_profile_flags(&options->study.source, NULL);
+    g_autofree char *title = g_strconcat(name, *flags ? ", read with " : "", flags, NULL);
     g_autofree SpCategoryId *categories =
         options->categorize ? sp_categorize_rows(item->categorizer, result->profile) : NULL;
     SpDotOptions style = {
@@ -90,6 +92,9 @@ bool sp_write_flame_file(const SpProfileItem *item, const char *heading, GError 
         .category_names = &item->categorizer->rules->categories,
     };
     g_autoptr(SpFlame) flame = sp_flame_new(&style, error);
+    g_autofree char *flags = sp_describe_profile_flags(&options->study.source, NULL);
+    if (flame)
+        sp_flame_set_scope(flame, flags);
     if (!flame || !sp_flame_save(flame, options->flame_file, error))
         return false;
     sp_print_written(options->flame_file);
