@@ -218,6 +218,12 @@ class InBrowser(Reporting, BrowserTest):
         self.show("new", "--base", "old", "-s", "speed")
         self.assertEqual(len(self.browser.texts("#causes td a")), 71)
 
+    def test_a_failed_category_is_explained_by_its_own_functions(self):
+        self.show("-j", NETSWEEP / "jobs.yaml", "--baseline", "size=64",
+                  "--max-rise", "category:copy=5%", fragment="#causes/tcp%3A16384")
+        self.assertEqual(self.browser.texts("#causes td a")[0], "_copy_from_iter")
+        self.assertNotIn("finish_task_switch", self.browser.texts("#causes p")[0])
+
     @needs_program("pdftotext")
     def test_paper_gets_every_row_and_column_and_all_causes(self):
         for side, step in ("old", 0), ("new", 1):

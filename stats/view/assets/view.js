@@ -52,8 +52,12 @@ function statusOf(row) {
   return row.status === "ok" && row.isPartial ? "partial" : row.status;
 }
 
-/** @param {string} word */
+/**
+ * @param {string} word The page writes a home directory as ~, which must stay outside quotes.
+ * @returns {string}
+ */
 function quoteForShell(word) {
+  if (word.startsWith("~/")) return `~/${quoteForShell(word.slice(2))}`;
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
 }
 

@@ -173,7 +173,7 @@ static void set_points(SpChart *const *panels, const Figure *figure)
     for (size_t cell = 0; cell < count_cells(figure->plan); cell++) {
         if (find_spot(figure, cell, &spot))
             sp_plot_set_point(panels[spot.panel], spot.series, spot.category, figure->plan,
-                              spot.row, spot.column, false);
+                              spot.row, spot.column);
     }
     for (guint panel = 0; figure->averaged && panel < figure->n_panels; panel++) {
         for (guint series = 0; series < figure->series.places->len; series++)

@@ -222,7 +222,7 @@ void sp_plot_add_aliases(SpChart *chart, const SpPlotPlan *plan, const SpStatWor
 }
 
 void sp_plot_set_point(SpChart *chart, size_t series, size_t category, const SpPlotPlan *plan,
-                       const SpRow *row, guint column, bool on_front)
+                       const SpRow *row, guint column)
 {
     double value = sp_value_to_double(sp_row_value(row, column));
     double sd = sp_value_to_double(sp_row_sd(row, column));
@@ -236,7 +236,7 @@ void sp_plot_set_point(SpChart *chart, size_t series, size_t category, const SpP
         .has_interval = shows_spread(plan) && sd > 0,
         .low = value - sd,
         .high = value + sd,
-        .on_front = on_front,
+        .on_front = row->is_on_front,
         .note = note,
     };
     sp_chart_set(chart, series, category, point);

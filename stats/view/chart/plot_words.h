@@ -34,7 +34,7 @@ void sp_plot_add_aliases(SpChart *chart, const SpPlotPlan *plan, const SpStatWor
 
 /* Sets a point to the row's value in `column`, with its error bar and what it is of. */
 void sp_plot_set_point(SpChart *chart, size_t series, size_t category, const SpPlotPlan *plan,
-                       const SpRow *row, guint column, bool on_front);
+                       const SpRow *row, guint column);
 
 /* What the values, the error bars and the overall group are of. */
 char *sp_plot_small_print(const SpPlotPlan *plan, guint n_averaged, guint n_categories);

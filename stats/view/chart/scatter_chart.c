@@ -10,7 +10,7 @@
 #include "stats/view/chart/stat_titles.h"
 
 #define NONE G_MAXUINT
-#define FRONT_COLUMN "pareto"
+
 #define MOST_DOTS 100000
 #define MOST_SERIES 64
 
@@ -19,14 +19,13 @@ typedef struct {
     guint x_column; /* one of these two is NONE */
     guint x_axis;
     guint y_column;
-    guint front_column;
+
 } Columns;
 
 static bool choose_columns(Columns *columns, const char *x, GError **error)
 {
     const SpResults *results = columns->results;
-    if (!sp_find_column(results, "", FRONT_COLUMN, &columns->front_column, NULL))
-        columns->front_column = NONE;
+
     if (!x)
         return sp_fail(error, "a scatter plot needs --x STAT, as in '-s ipc --x l2_mpki'");
     if (sp_results_find_axis(results, x, &columns->x_axis, NULL))
@@ -38,7 +37,7 @@ static bool choose_columns(Columns *columns, const char *x, GError **error)
 
     guint count = 0;
     for (guint column = 0; column < sp_results_width(results); column++) {
-        if (column != columns->x_column && column != columns->front_column && count++ == 0)
+        if (column != columns->x_column && count++ == 0)
             columns->y_column = column;
     }
     return count == 1 ||
@@ -69,7 +68,7 @@ static char *write_note(const SpPlotPlan *plan, const Columns *columns)
         left_out += !has_place(columns, sp_results_row(plan->results, i));
     g_autofree char *method = sp_plot_small_print(plan, 0, 0);
     GString *note = g_string_new(method);
-    if (columns->front_column != NONE)
+    if (plan->results->has_front)
         g_string_append(note, " The line joins the Pareto front.");
     if (left_out)
         g_string_append_printf(note, " Left out for lack of a value: %u of %u.", left_out, count);
@@ -105,10 +104,9 @@ static void add_dot(SpChart *chart, const SpPlotPlan *plan, const Columns *colum
                     const SpRow *row, guint series)
 {
     g_autofree char *name = sp_plot_row_title(row);
-    bool on_front = columns->front_column != NONE &&
-                    sp_value_to_double(sp_row_value(row, columns->front_column)) == 1;
+
     sp_plot_set_point(chart, series, sp_chart_add_x(chart, x_of(columns, row), name), plan, row,
-                      columns->y_column, on_front);
+                      columns->y_column);
 }
 
 SpChart *sp_scatter_chart(const SpResults *results, const SpPlotChoice *choice, GError **error)
