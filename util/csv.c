@@ -6,6 +6,7 @@
 #define AMBIGUITY                                                                                \
     "may have decimals or thousands; save the file with commas between fields and no thousands " \
     "separator"
+#define MARKDOWN_FENCE "```"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Splits lines into fields. A quoted field may go on over several lines. */
@@ -213,6 +214,8 @@ static bool read_row(SpCsv *csv, GError **error)
     uint64_t first = sp_input_line_number(csv->input) + 1;
     SpSpan line;
     while (sp_input_next_line(csv->input, &line)) {
+        if (!csv->row.in_quotes && sp_span_starts_with(line, MARKDOWN_FENCE))
+            continue;
         add_line(&csv->row, line);
         if (csv->row.ends->len > SP_CSV_MAX_FIELDS)
             return sp_input_fail(csv->input, error, "more than the limit of %d fields in a row",

@@ -54,7 +54,13 @@ static bool fail_too_deep(SpJsonReader *reader, GError **error)
 static bool fail_before(SpJsonReader *reader, const char *cause, SpSpan rest, GError **error)
 {
     SpSpan found = sp_span_take_line(&rest);
-    return sp_json_fail(reader, error, INVALID "%s '%.*s'", cause, SP_SPAN_EXCERPT(found));
+    const char *advice = "";
+    if (sp_span_starts_with(found, "/") || sp_span_starts_with(found, "#"))
+        advice = "; JSON has no comments";
+    if (sp_span_starts_with(found, "```"))
+        advice = "; remove the Markdown fence";
+    return sp_json_fail(reader, error, INVALID "%s '%.*s'%s", cause, SP_SPAN_EXCERPT(found),
+                        advice);
 }
 
 /* The search for the end of one value. */

@@ -10,6 +10,9 @@ typedef struct {
     size_t length;
 } SpSpan;
 
+/* What spaces become in text that is pasted from a web page or a mail. */
+#define SP_NO_BREAK_SPACE "\xc2\xa0"
+
 /* Arguments for a "%.*s" that quotes input in a message, at a readable length. */
 #define SP_SPAN_EXCERPT(span) (int)((span).length < 60 ? (span).length : 60), (span).data
 

@@ -5,8 +5,6 @@
 #include "util/input.h"
 #include "util/yaml.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 struct SpYaml {
     char *path;
     GPtrArray *nodes;
@@ -47,7 +45,7 @@ static const char *syntax_advice(const Loader *loader, uint64_t line)
         faulty = sp_span_take_line(&rest);
     if (sp_span_find(faulty, "```"))
         return "; remove the Markdown fence";
-    if (sp_span_find(loader->text, NO_BREAK_SPACE))
+    if (sp_span_find(loader->text, SP_NO_BREAK_SPACE))
         return "; the file has no-break spaces, as pasted text may: make them plain ones";
     if (sp_span_find(faulty, "\t"))
         return "; indent with spaces, not tabs";

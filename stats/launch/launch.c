@@ -71,6 +71,11 @@ static char **environment_for(const SpLaunch *launch, const char *library, const
     g_autofree char *preload =
         earlier && *earlier ? g_strconcat(earlier, ":", library, NULL) : g_strdup(library);
     char **variables = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preload, true);
+
+    /* ASan would refuse to start behind another preloaded library. Later options win. */
+    g_autofree char *asan =
+        g_strconcat("verify_asan_link_order=0:", g_getenv("ASAN_OPTIONS"), NULL);
+    variables = g_environ_setenv(variables, "ASAN_OPTIONS", asan, true);
     variables = g_environ_setenv(variables, SP_RECORD_DIR_VARIABLE, launch->directory, true);
     variables = g_environ_setenv(variables, SP_RECORD_TIMER_VARIABLE, timer, true);
     return g_environ_setenv(variables, SP_RECORD_BIAS_VARIABLE, bias, true);

@@ -12,7 +12,8 @@ bool sp_is_baseline_file(const char *path)
     SpSpan head = input ? sp_span_trim(sp_input_peek(input, SNIFF_SIZE)) : sp_span_of("");
     if (head.length == 0)
         return sp_has_extension(path, "json");
-    return sp_span_starts_with(head, "{") && sp_span_find(head, "\"" SP_BASELINE_FORMAT "\"");
+    bool is_json = sp_span_starts_with(head, "{") || sp_has_extension(path, "json");
+    return is_json && sp_span_find(head, "\"" SP_BASELINE_FORMAT "\"");
 }
 
 void sp_baseline_terms_clear(SpBaselineTerms *terms)

@@ -4,7 +4,8 @@ import lzma
 import subprocess
 
 from stack_support import StackTest
-from support import by, needs_program
+from stats_support import dump
+from support import EXAMPLES, by, needs_program
 
 TEXT = b"main;f 1\nmain;g 2\n"
 STACKS = {"main;f": 1, "main;g": 2}
@@ -61,3 +62,34 @@ class Patterns(StackTest):
                           self.refusal("-f", self.write("p", TEXT), "-c", "--rules", "r.yaml"))
         self.write("r.yaml", "categories:\n- name: x\n  symbols: f<a, b>(int, char)\n")
         self.assertEqual(self.categories("r.yaml", "main;f<a, b>(int, char) 3\n"), {"x": "3"})
+
+
+class Pasted(StackTest):
+    def test_no_break_spaces_in_statistics(self):
+        self.write("run/stats.txt", dump({"a": 1, "b": 2}).replace("b   ", "b" + "\xa0" * 3))
+        self.assertEqual(self.rows("stats", "run", "-s", "b")[0]["b"], "2")
+
+    def test_a_table_in_a_markdown_fence(self):
+        text = (EXAMPLES / "profilers" / "records.csv").read_text()
+        self.assertEqual(self.stacks_of(f"```csv\n{text}```\n"), self.stacks_of(text))
+
+    def test_a_baseline_under_a_comment_is_still_known_for_one(self):
+        self.write("run/stats.txt", dump({"a": 1}))
+        self.call("check", "run", "--save", "b.json")
+        self.write("b.json", "// nightly\n" + (self.dir / "b.json").read_text())
+        self.assertRegex(self.refusal("compare", "b.json", "run"), "b.json:1: .*no comments")
+
+
+class Gates(StackTest):
+    def test_a_profile_that_lost_costs_passes_no_gate(self):
+        perf = "app 1 1.0: 5 cycles:\n\t4011 f (/a)\n\n"
+        callgrind = "events: A B\nfn=f\n1 5 5\n"
+        pairs = "a;f 1 5\na;g 1 5\na;h 1 5\na;i 1 5\n"
+        for whole, loss in [("f: 5ms\n", "f: 1m 30s\n"),
+                            (perf, "app 1 1.1: PERF_RECORD_LOST lost 900\n"),
+                            (callgrind, "events: B\nfn=f\n1 90\n"),
+                            (pairs, "a;f 90\n")]:
+            self.write("base", whole)
+            for text, status in ((whole, 0), (whole + loss, 1)):
+                self.write("new", text)
+                self.call("check", "base", "new", "--max-rise", "symbol:f=1%", status=status)

@@ -59,6 +59,14 @@ class Record(CliTest):
             calls[paths[-1]] = count
         return calls
 
+    def test_a_program_built_with_asan(self):
+        self.record(build(KERNELS, self.dir / "kernels", "-fsanitize=address"))
+        self.assertEqual(self.column("calls")["fib"], 177)
+
+    def test_an_output_that_would_replace_the_program_or_is_compressed_is_refused(self):
+        self.assertIn("would replace", self.refusal("record", "-o", self.cases, "--", self.cases))
+        self.assertIn("compress", self.refusal("record", "-o", "x.gz", "--", self.cases))
+
     def test_known_call_counts_however_it_is_built(self):
         for flags in (["-fPIE", "-pie"], ["-O0", "-fno-PIE", "-no-pie"], ["-D_FORTIFY_SOURCE=2"]):
             self.record(build(KERNELS, self.dir / "kernels", *flags), flags=["--bias", "auto"])

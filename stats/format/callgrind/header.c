@@ -123,7 +123,7 @@ static bool read_events(SpCallgrindHeader *header, SpSpan value, GError **error)
             return false;
     }
     if (n_before && (n_before != header->n_events || n_before != header->profile->n_metrics))
-        sp_notes_add(header->reading->notes, SP_NOTE_WARNING, sp_input_path(input),
+        sp_notes_add(header->reading->notes, SP_NOTE_DAMAGE, sp_input_path(input),
                      sp_input_line_number(input),
                      "this part has other events than the one before, so some events cover only "
                      "part of the run");

@@ -164,7 +164,7 @@ static Reading *choose_reading(Parser *parser)
                   single == sp_input_line_number(parser->input);
     if (single && !is_cut) {
         if (parser->n_paired_lines > parser->n_lines / 2 + 1)
-            sp_notes_add(parser->notes, SP_NOTE_WARNING, path, single,
+            sp_notes_add(parser->notes, SP_NOTE_DAMAGE, path, single,
                          "this line ends in one number and most end in two; the file is not read "
                          "as differential, so the first of two is part of a name");
         return &parser->plain;

@@ -27,7 +27,6 @@ enum {
 typedef struct {
     uint64_t chunk;
     uint64_t line; /* in the chunk, from 1 */
-    SpNoteLevel level;
     char *text;
 } SpPerfProblem;
 
@@ -39,7 +38,6 @@ typedef struct {
     const char *first_event; /* NULL if there was no sample */
     bool has_chains;
     bool has_lone_ids; /* a thread's id stood in for its process's */
-    bool is_damaged;
 } SpPerfTally;
 
 typedef struct SpPerfParser SpPerfParser;

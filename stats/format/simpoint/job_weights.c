@@ -42,7 +42,7 @@ static bool read_rows(SpInput *input, SpCsv *csv, GHashTable *weights, GError **
         if (g_hash_table_contains(weights, job))
             return sp_input_fail(input, error, "a second weight for '%s'", job);
         if (!sp_within_limit(g_hash_table_size(weights) + 1, SP_MAX_WEIGHTS, "weights", error))
-            return sp_error_place(error, sp_input_path(input), sp_input_line_number(input));
+            return sp_input_place(input, error);
         if (!sp_job_weights_add(weights, job, weight))
             return sp_input_fail(input, error,
                                  "'%.*s' is no weight; each row is job,weight with a number such "
@@ -63,7 +63,7 @@ GHashTable *sp_job_weights_read(const char *path, GError **error)
 
 GHashTable *sp_job_weights_parse(SpInput *input, GError **error)
 {
-    g_autoptr(SpCsv) csv = sp_csv_has_header(sp_input_peek(input, HEAD_SIZE), columns)
+    g_autoptr(SpCsv) csv = sp_csv_has_header(sp_input_peek_text(input, HEAD_SIZE), columns)
                                ? sp_csv_open(input, columns, error)
                                : sp_csv_open_bare(input, columns);
     g_autoptr(GHashTable) weights = sp_job_weights_new();

@@ -3,6 +3,7 @@
 #include "stats/format/simpoint/job_weights.h"
 #include "stats/format/simpoint/simpoints.h"
 #include "util/json.h"
+#include "util/path.h"
 
 #define HEAD_SIZE 4096
 
@@ -57,7 +58,8 @@ SpWeightFile *sp_weight_file_read(const char *path, GError **error)
     g_autoptr(SpWeightFile) file = g_new0(SpWeightFile, 1);
     SpSpan head = sp_span_trim(sp_input_peek(input, HEAD_SIZE));
     bool was_read;
-    if (sp_span_starts_with(head, "{") || sp_span_starts_with(head, "[")) {
+    if (sp_span_starts_with(head, "{") || sp_span_starts_with(head, "[") ||
+        sp_has_extension(path, "json")) {
         was_read = read_json(file, input, error);
     } else if (sp_is_simpoint_file(path, head)) {
         was_read = sp_simpoints_read(file, input, error);

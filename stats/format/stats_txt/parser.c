@@ -231,6 +231,13 @@ static void open_dump(SpStatsParser *parser, SpSpan label)
 
 static void read_stat_line(SpStatsParser *parser, SpSpan line)
 {
+    g_autoptr(GString) plain = NULL;
+    if (sp_span_find(line, SP_NO_BREAK_SPACE)) {
+        plain = g_string_new_len(line.data, (gssize)line.length);
+        for (char *at = plain->str; (at = strstr(at, SP_NO_BREAK_SPACE));)
+            at[0] = at[1] = ' ';
+        line = (SpSpan){plain->str, plain->len};
+    }
     SpSpan rest = line;
     SpSpan word = sp_span_take_word(&rest);
     if (word.length == 0 || word.data[0] == '#')

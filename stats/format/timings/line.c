@@ -2,8 +2,6 @@
 
 #include "util/typed_number.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 /* Longer text is no number, and scanning it again after each colon would be slow. */
 #define LONGEST_VALUE 400
 
@@ -18,8 +16,9 @@ static const struct {
 
 static SpSpan skip_spaces(SpSpan text)
 {
-    while (text.length && (sp_is_blank(text.data[0]) || sp_span_starts_with(text, NO_BREAK_SPACE)))
-        text = sp_span_skip(text, sp_is_blank(text.data[0]) ? 1 : strlen(NO_BREAK_SPACE));
+    while (text.length &&
+           (sp_is_blank(text.data[0]) || sp_span_starts_with(text, SP_NO_BREAK_SPACE)))
+        text = sp_span_skip(text, sp_is_blank(text.data[0]) ? 1 : strlen(SP_NO_BREAK_SPACE));
     return text;
 }
 
