@@ -5,7 +5,7 @@
 #
 # A name in a formula is one of these, and is 0 where the stat is absent:
 #   NAME            an entry of `let`, or the CPU's stat with that role, here or in ready.yaml
-#   l1d.NAME        the CPU's share of a cache's stat; also l1i, l2 and llc
+#   l1d.NAME        the CPU's share of a cache's stat; also l1i, l2, l3 and llc
 #   all.NAME        the sum over the whole system
 #   period          the ticks of one cycle
 #   width           the narrowest of the CPU's `widths` and of the model's parameters
@@ -41,6 +41,11 @@ roles:
       - fetch.status::icacheWaitResponse
     icache_retry: [fetch.icacheWaitRetryStallCycles, fetch.status::icacheWaitRetry]
     itlb_stall: [fetch.tlbCycles, fetch.status::itlbWait]
+
+    # Only causes.yaml uses these.
+    dtlb_misses: [mmu.dtb.misses, mmu.dtb.rdMisses, dtb.misses, dtb.rdMisses, dtb.data_misses]
+    dram_queue_ticks: [dram.totQLat, totQLat]
+    dram_reads: [dram.readBursts, readBursts]
 
     # Ruby has latencies for the whole system only, in its own cycles. --delta needs the samples.
     ruby_period: [ruby.clk_domain.clock]

@@ -97,6 +97,7 @@ static int run(void *data, char **paths, GError **error)
     report->command = (const char *const *)command->pdata;
     sp_page_set_jobs(page, report->jobs);
     sp_report_add_outcome(page, report);
+    sp_report_add_lead(page, report);
     sp_report_add_overview(page, report);
     sp_report_add_verdicts(page, report);
     sp_report_add_causes(page, report);

@@ -1,7 +1,7 @@
 #include "stats/compare/causes.h"
 
 #include "stats/compare/pair_values.h"
-#include "util/text.h"
+#include "stats/compare/settings.h"
 
 #define MOST_EXPLAINED_CATEGORIES 3
 
@@ -82,81 +82,6 @@ static GArray *explain_categories(const SpPairValues *values, const GArray *chan
     return explained;
 }
 
-/* The distinct values that each side's repeats give one parameter. */
-typedef struct {
-    const char *name;
-    GPtrArray *values[SP_SIDES];
-} Parameter;
-
-static void clear_parameter(void *data)
-{
-    Parameter *parameter = data;
-    g_ptr_array_unref(parameter->values[SP_BASE]);
-    g_ptr_array_unref(parameter->values[SP_NEW]);
-}
-
-/* False if no run of that side has a config.ini. */
-static bool gather_parameters(const SpPair *pair, SpSide side, GArray *parameters, SpIntMap *index)
-{
-    bool found = false;
-    for (guint i = 0; i < pair->runs[side]->len; i++) {
-        const GArray *settings = sp_pair_run(pair, side, i)->record->settings;
-        found |= settings != NULL;
-        for (guint j = 0; settings && j < settings->len; j++) {
-            SpSetting setting = g_array_index(settings, SpSetting, j);
-            guint place = sp_int_map_add(index, (uintptr_t)setting.name, parameters->len);
-            if (place == parameters->len) {
-                Parameter fresh = {setting.name, {g_ptr_array_new(), g_ptr_array_new()}};
-                g_array_append_val(parameters, fresh);
-            }
-            GPtrArray *values = g_array_index(parameters, Parameter, place).values[side];
-            char *value = (char *)setting.value;
-            if (!g_ptr_array_find(values, value, NULL))
-                g_ptr_array_add(values, value);
-        }
-    }
-    return found;
-}
-
-static const char *join_values(SpMeasures *measures, GPtrArray *values)
-{
-    if (values->len < 2)
-        return values->len ? values->pdata[0] : NULL;
-    sp_natural_sort(values);
-    g_ptr_array_add(values, NULL);
-    g_autofree char *joined = g_strjoinv(" | ", (char **)values->pdata);
-    return sp_measures_keep(measures, joined);
-}
-
-static int two_sided_first(const void *a, const void *b)
-{
-    const SpSettingChange *x = a;
-    const SpSettingChange *y = b;
-    return (y->value[SP_BASE] && y->value[SP_NEW]) - (x->value[SP_BASE] && x->value[SP_NEW]);
-}
-
-static GArray *find_changed_settings(SpMeasures *measures, const SpPair *pair)
-{
-    GArray *changes = g_array_new(false, false, sizeof(SpSettingChange));
-    g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(Parameter));
-    g_array_set_clear_func(parameters, clear_parameter);
-    g_auto(SpIntMap) index = {0};
-    if (!gather_parameters(pair, SP_BASE, parameters, &index) ||
-        !gather_parameters(pair, SP_NEW, parameters, &index))
-        return changes;
-
-    for (guint i = 0; i < parameters->len; i++) {
-        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        SpSettingChange change = {.name = parameter->name};
-        for (SpSide side = 0; side < SP_SIDES; side++)
-            change.value[side] = join_values(measures, parameter->values[side]);
-        if (g_strcmp0(change.value[SP_BASE], change.value[SP_NEW]) != 0)
-            g_array_append_val(changes, change);
-    }
-    g_array_sort(changes, two_sided_first);
-    return changes;
-}
-
 SpCauses *sp_find_causes(const SpComparison *comparison, const SpPair *pair, const GArray *changes,
                          const SpRules *rules, bool share)
 {
@@ -172,6 +97,6 @@ SpCauses *sp_find_causes(const SpComparison *comparison, const SpPair *pair, con
     causes->by_category = explain_categories(&values, changes, rules);
     causes->functions = find_moved_costs(&values, SP_FAMILY_SYMBOL, NULL, share);
     causes->categories = find_moved_costs(&values, SP_FAMILY_CATEGORY, NULL, share);
-    causes->settings = find_changed_settings(comparison->measures, pair);
+    causes->settings = sp_find_changed_settings(comparison->measures, pair);
     return causes;
 }

@@ -1,5 +1,7 @@
 #include "stats/compare/comparison.h"
 
+#include "stats/compare/time_account.h"
+
 #include <math.h>
 
 static void free_pair(void *data)
@@ -10,6 +12,7 @@ static void free_pair(void *data)
         g_array_unref(pair->causes->categories);
         g_array_unref(pair->causes->by_category);
         g_array_unref(pair->causes->settings);
+        sp_time_account_free(pair->causes->time);
         g_free(pair->causes);
     }
     g_ptr_array_unref(pair->runs[SP_BASE]);
@@ -36,6 +39,7 @@ void sp_comparison_free(SpComparison *comparison)
     if (!comparison)
         return;
     g_ptr_array_unref(comparison->pairs);
+    sp_time_reader_free(comparison->time_reader);
     g_ptr_array_unref(comparison->trends);
     sp_results_unref(comparison->sides[SP_BASE]);
     sp_results_unref(comparison->sides[SP_NEW]);
@@ -111,8 +115,11 @@ const char *sp_pair_value(const SpPair *pair, const char *axis)
 
 static int rank_pairs(const void *a, const void *b)
 {
-    return sp_change_rank(sp_change_at((*(SpPair *const *)a)->changes, 0),
-                          sp_change_at((*(SpPair *const *)b)->changes, 0));
+    const SpPair *x = *(SpPair *const *)a;
+    const SpPair *y = *(SpPair *const *)b;
+    if (x->time_change != y->time_change)
+        return x->time_change > y->time_change ? -1 : 1;
+    return sp_change_rank(sp_change_at(x->changes, 0), sp_change_at(y->changes, 0));
 }
 
 GPtrArray *sp_changed_pairs(const SpComparison *comparison)

@@ -48,6 +48,8 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *value[SP_SIDES];
+    size_t n_objects; /* in which it changed alike; if several, `name` has a * for their numbers */
+    bool is_echo;     /* an object inherits it from its parent, as tags do their cache's size */
 } SpSettingChange;
 
 /* The functions behind one category's change. */
@@ -65,6 +67,8 @@ typedef struct {
     GArray *by_category;
     bool is_of_category; /* a category is what the pair stands out for */
     GArray *settings;    /* of SpSettingChange */
+
+    struct SpTimeAccount *time; /* NULL if the statistics give none */
 } SpCauses;
 
 /* One experiment, or one group, on both sides. */
@@ -75,6 +79,7 @@ typedef struct {
     const SpResults *results;  /* the table of sp_pair_row() */
     GArray *changes;           /* of SpChange, by sp_change_rank() */
     SpCauses *causes;          /* NULL unless it was explained */
+    double time_change;        /* from 0 to 1, where every stat is compared; else 0 */
 } SpPair;
 
 /* A change, and the pair that it belongs to. */
@@ -113,6 +118,7 @@ typedef struct {
     const SpRow *longest_run; /* of the new side, by its dumps; may be NULL */
     double alpha;
     size_t counts[SP_VERDICTS];
+    struct SpTimeReader *time_reader; /* behind the accounts of time; NULL until those are made */
 } SpComparison;
 
 /* It has no pairs yet. It takes a reference to each table; `base` may be NULL. */

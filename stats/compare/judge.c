@@ -2,6 +2,7 @@
 
 #include "stats/compare/check_scope.h"
 #include "stats/compare/idle_cpus.h"
+#include "stats/compare/importance.h"
 #include "stats/compare/pair_values.h"
 #include "stats/compare/verdict.h"
 #include "stats/measure/significance.h"
@@ -34,6 +35,7 @@ typedef struct {
     const SpJudging *judging;
     SpNotes *notes;
     Outcome *outcomes;
+    SpImportance *importance;
 
     /* Of the pair at hand. */
     SpPairValues values;
@@ -255,6 +257,25 @@ static void account_for_damage(const Judge *judge, const SpPair *pair)
     g_array_append_val(judge->changes, change);
 }
 
+static void demote_copies(const Judge *judge)
+{
+    g_autoptr(GPtrArray) changes = g_ptr_array_sized_new(judge->changes->len);
+    for (guint i = 0; i < judge->changes->len; i++)
+        g_ptr_array_add(changes, sp_change_at(judge->changes, i));
+    sp_importance_demote_copies(judge->importance, changes);
+}
+
+static void demote_copies_among_trends(const Judge *judge)
+{
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    for (guint i = 0; i < judge->comparison->trends->len; i++) {
+        SpTrend *trend = judge->comparison->trends->pdata[i];
+        if (trend && trend->leading_pair)
+            g_ptr_array_add(changes, &trend->leading);
+    }
+    sp_importance_demote_copies(judge->importance, changes);
+}
+
 static void keep_changes(const Judge *judge, SpPair *pair)
 {
     const SpChange *first = NULL;
@@ -266,6 +287,8 @@ static void keep_changes(const Judge *judge, SpPair *pair)
     if (judge->judging->keeps_first_only) {
         g_array_append_vals(pair->changes, first, first != NULL);
     } else {
+        if (judge->judging->by_importance)
+            demote_copies(judge);
         g_array_append_vals(pair->changes, judge->changes->data, judge->changes->len);
         g_array_sort(pair->changes, sp_change_rank); /* which is stable */
     }
@@ -287,6 +310,8 @@ static bool judge_pair(Judge *judge, SpPair *pair, GError **error)
     } else {
         apply_tolerance(judge);
     }
+    if (judge->judging->by_importance)
+        pair->time_change = sp_importance_weigh(judge->importance, judge->changes);
     keep_changes(judge, pair);
     return true;
 }
@@ -314,14 +339,18 @@ bool sp_judge_pairs(SpComparison *comparison, const SpJudging *judging, SpNotes 
     g_autoptr(GArray) changes = g_array_new(false, false, sizeof(SpChange));
     g_autoptr(GArray) places = g_array_new(false, true, sizeof(guint));
     g_autoptr(GArray) duties = g_array_new(false, false, sizeof(Duty));
-    Judge judge = {comparison,         judging,          notes,           outcomes,
-                   .changes = changes, .places = places, .duties = duties};
+    g_autoptr(SpImportance) importance = sp_importance_new(comparison->measures);
+    Judge judge = {
+        comparison,         judging,          notes,           outcomes, .importance = importance,
+        .changes = changes, .places = places, .duties = duties};
     for (guint i = 0; i < n_checks; i++)
         outcomes[i] = (Outcome){.check = judging->checks->pdata[i], .covers = g_byte_array_new()};
 
     bool done = true;
     for (guint i = 0; done && i < comparison->pairs->len; i++)
         done = judge_pair(&judge, sp_comparison_pair(comparison, i), error);
+    if (judging->by_importance)
+        demote_copies_among_trends(&judge);
     for (guint i = 0; i < n_checks; i++) {
         done = done && verify_outcome(&judge, &outcomes[i], unmatched, error);
         g_byte_array_unref(outcomes[i].covers);

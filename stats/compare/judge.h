@@ -11,6 +11,7 @@ typedef struct {
     SpLimit tolerance;       /* unless it is a gate */
     bool skip_nan;         /* a glob leaves out the stats that no run of a pair has a number for */
     bool keeps_first_only; /* of each pair's changes; the counts and the trends still have all */
+    bool by_importance;    /* rank the stats as importance.h does, not by relative change */
 } SpJudging;
 
 /* Fills in each pair's changes, the counts and the trends. Fails for costs in different units, and

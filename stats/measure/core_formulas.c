@@ -71,6 +71,7 @@ static Operand operand_named(const SpRoleFinder *finder, const char *name)
         {"l1d.", {.origin = FROM_CACHE, .level = SP_LEVEL_L1D}},
         {"l1i.", {.origin = FROM_CACHE, .level = SP_LEVEL_L1I}},
         {"l2.", {.origin = FROM_CACHE, .level = SP_LEVEL_L2}},
+        {"l3.", {.origin = FROM_CACHE, .level = SP_LEVEL_L3}},
         {"llc.", {.origin = FROM_CACHE, .level = SP_LEVEL_LAST}},
         {"", {.origin = FROM_CPU}},
     };
@@ -145,15 +146,16 @@ static double narrowest_histogram(SpMachine *machine, const SpPart *cpu)
 static double find_width(const SpYamlNode *rule, SpMachine *machine, const SpPart *cpu)
 {
     double width = narrowest_histogram(machine, cpu);
+    if (!rule)
+        return width;
     const SpYamlNode *keys = sp_yaml_get(rule, "parameters");
-    for (guint i = 0; keys && i < keys->count; i++) {
+    for (guint i = 0; i < keys->count; i++) {
         const char *text = sp_machine_parameter(machine, cpu->owner, keys->items[i]->text);
         uint64_t number;
         if (text && sp_parse_u64(sp_span_of(text), &number) && number > 0)
             width = fmin(width, (double)number);
     }
-    const SpYamlNode *usual = sp_yaml_get(rule, "default");
-    return isnan(width) && usual ? g_ascii_strtod(usual->text, NULL) : width;
+    return isnan(width) ? g_ascii_strtod(sp_yaml_get(rule, "default")->text, NULL) : width;
 }
 
 static double read_cache(SpMachine *machine, const SpPart *cpu, const Operand *operand)

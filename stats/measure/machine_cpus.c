@@ -272,6 +272,11 @@ static bool any_is_virtual(const GPtrArray *parts)
     return false;
 }
 
+bool sp_machine_ran_virtually(const SpMachine *machine)
+{
+    return any_is_virtual(machine->parts);
+}
+
 SpValue sp_machine_insts(SpMachine *machine)
 {
     const GPtrArray *cpus = sp_machine_cpus(machine);
@@ -294,7 +299,7 @@ static SpValue time_that_passed(SpMachine *machine, const GPtrArray *cores, SpVa
     const SpPart *busiest = sp_machine_busiest_core(machine)->pdata[0];
     double elapsed = ticks_of(machine) / sp_cpu_period(machine, busiest);
     bool covers_others =
-        any_is_virtual(machine->parts) || (machine->scope.cpu_numbers && !any_slept);
+        sp_machine_ran_virtually(machine) || (machine->scope.cpu_numbers && !any_slept);
     double cycles = covers_others || isnan(elapsed) ? fmin(longest, elapsed) : elapsed;
 
     double counted = sp_value_to_double(most);

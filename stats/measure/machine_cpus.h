@@ -27,6 +27,9 @@ double sp_cpu_period(SpMachine *machine, const SpPart *cpu);
 /* The sum of a role over some CPUs; absent if there are none, or if one lacks it. */
 SpValue sp_cpus_sum(SpMachine *machine, const GPtrArray *cpus, SpRoleId role);
 
+/* Whether any CPU, chosen or not, ran on the host. */
+bool sp_machine_ran_virtually(const SpMachine *machine);
+
 SpValue sp_machine_insts(SpMachine *machine);
 
 /* One core's own count. For several, the time that passed, in the cycles of the busiest. */

@@ -9,6 +9,7 @@ void sp_run_record_free(SpRunRecord *record)
     g_strfreev(record->cpus);
     sp_metric_clear(&record->metric);
     g_clear_pointer(&record->settings, g_array_unref);
+    g_clear_pointer(&record->time_stats, g_array_unref);
     g_free(record);
 }
 
@@ -21,6 +22,15 @@ void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const cha
     g_autofree char *private = sp_private_setting(name, value);
     setting.value = sp_measures_keep(texts, private ? private : value);
     g_array_append_val(record->settings, setting);
+}
+
+void sp_run_record_add_time_stat(SpRunRecord *record, SpMeasures *texts, const char *name,
+                                 SpValue value)
+{
+    if (!record->time_stats)
+        record->time_stats = g_array_new(false, false, sizeof(SpSavedStat));
+    SpSavedStat stat = {.name = sp_measures_keep(texts, name), .value = value};
+    g_array_append_val(record->time_stats, stat);
 }
 
 /* As gem5, callgrind and perf (with or without a modifier such as :u) name them. */

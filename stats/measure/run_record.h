@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stats/measure/measures.h"
+#include "stats/measure/stat_dump.h"
 #include "stats/profile/profile.h"
 
 /* A line of config.ini. Equal texts have equal addresses. */
@@ -28,7 +29,8 @@ typedef struct {
     bool has_stacks;
     bool has_claims;
 
-    GArray *settings; /* of SpSetting; NULL unless config.ini was read */
+    GArray *settings;   /* of SpSetting; NULL unless config.ini was read */
+    GArray *time_stats; /* of SpSavedStat: what says where its time went; NULL until needed */
 } SpRunRecord;
 
 void sp_run_record_free(SpRunRecord *record);
@@ -36,6 +38,9 @@ void sp_run_record_free(SpRunRecord *record);
 /* It keeps no environment and no home directory. */
 void sp_run_record_add_setting(SpRunRecord *record, SpMeasures *texts, const char *name,
                                const char *value);
+
+void sp_run_record_add_time_stat(SpRunRecord *record, SpMeasures *texts, const char *name,
+                                 SpValue value);
 
 /* Whether costs in these two can be added or subtracted. */
 bool sp_metrics_are_alike(const SpMetric *a, const SpMetric *b);

@@ -85,12 +85,24 @@ static const SpYamlNode *ready_formula(const SpStatQuery *query, const char *nam
     return sp_yaml_get(sp_yaml_get(sp_yaml_root(query->ready), "formulas"), name);
 }
 
-static guint add_quantity(SpStatQuery *query, const char *name)
+static void learn_ready_roles(SpStatQuery *query)
 {
     sp_role_finder_learn(query->roles, sp_yaml_get(sp_yaml_root(query->ready), "roles"));
-    SpQuantity quantity = sp_quantity_named(query->roles, name);
-    if (quantity.part != SP_CPI_PARTS && !query->models)
+}
+
+void sp_stat_query_learn_all_roles(SpStatQuery *query)
+{
+    learn_ready_roles(query);
+    if (!query->models)
         query->models = sp_cpi_models_new(query->roles);
+}
+
+static guint add_quantity(SpStatQuery *query, const char *name)
+{
+    learn_ready_roles(query);
+    SpQuantity quantity = sp_quantity_named(query->roles, name);
+    if (quantity.part != SP_CPI_PARTS)
+        sp_stat_query_learn_all_roles(query);
     quantity.models = query->models;
     g_array_append_val(query->quantities, quantity);
     SpTerm term = {.kind = SP_TERM_QUANTITY, .left = query->quantities->len - 1};

@@ -85,6 +85,9 @@ bool sp_stat_query_add(SpStatQuery *query, const char *text, const SpYamlNode *o
 /* Adds the columns that are shown when none is asked for. */
 void sp_stat_query_add_defaults(SpStatQuery *query);
 
+/* Has every stat read that the CPI stack or the causes of a difference may need. */
+void sp_stat_query_learn_all_roles(SpStatQuery *query);
+
 /* Whether the choice of cores bears on any of its columns. */
 bool sp_stat_query_follows_cpus(const SpStatQuery *query);
 

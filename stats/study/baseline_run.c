@@ -130,6 +130,13 @@ static void read_config(const SpJson *entry, const SpBaselineShared *shared, SpR
     add_settings(own, NULL, shared->texts, record);
 }
 
+static void read_time_stats(const SpJson *entry, SpMeasures *texts, SpRunRecord *record)
+{
+    const SpJson *stats = sp_json_get_as(entry, "time_stats", SP_JSON_OBJECT);
+    SP_JSON_EACH (stat, stats)
+        sp_run_record_add_time_stat(record, texts, stat->key, value_of(stat));
+}
+
 static bool read_axes(const SpJson *entry, SpJob *job, GError **error)
 {
     const SpJson *values = sp_json_get_as(entry, "axes", SP_JSON_ARRAY);
@@ -166,6 +173,7 @@ bool sp_baseline_add_run(SpBaseline *baseline, const SpJson *entry, const SpBase
     if (sp_json_get(entry, "weight") && !(isfinite(weight) && weight >= 0))
         return malformed(error, "weight");
     read_config(entry, shared, row->record);
+    read_time_stats(entry, shared->texts, row->record);
     if (sp_json_get(entry, "stats"))
         row->faults[SP_FROM_STATS] = (SpFault){0};
     g_autoptr(GArray) cells = sp_new_cells();

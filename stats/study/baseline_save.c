@@ -167,6 +167,16 @@ static void put_units(Writer *writer)
     end(writer, '}');
 }
 
+static void put_time_stats(Writer *writer, const GArray *stats)
+{
+    begin(writer, "time_stats", '{');
+    for (guint i = 0; i < stats->len; i++) {
+        const SpSavedStat *stat = &g_array_index(stats, SpSavedStat, i);
+        put_value(writer, stat->name, stat->value);
+    }
+    end(writer, '}');
+}
+
 static void put_run(Writer *writer, const SpRow *row)
 {
     begin(writer, NULL, '{');
@@ -186,6 +196,8 @@ static void put_run(Writer *writer, const SpRow *row)
         put_value(writer, "weight", row->record->weight);
     if (sp_row_is_sound(row, SP_FROM_STATS))
         put_numbers(writer, "stats", row, SP_FAMILY_STAT);
+    if (row->record->time_stats)
+        put_time_stats(writer, row->record->time_stats);
     if (sp_row_is_sound(row, SP_FROM_PROFILES))
         put_profile(writer, row);
     if (row->record->settings)

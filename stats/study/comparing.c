@@ -8,6 +8,7 @@
 #include "stats/measure/cost_steps.h"
 #include "stats/study/reading.h"
 #include "stats/study/requests.h"
+#include "stats/study/time_causes.h"
 #include "stats/study/vetting.h"
 
 static SpComparison *pair_rows(const SpStudy *study, SpResults *const tables[SP_SIDES],
@@ -108,6 +109,12 @@ static void improve_error(const SpStudy *study, const SpCheck *check, GError **e
         sp_error_place(error, check->origin, 0);
 }
 
+static bool compares_every_stat(const SpStudy *study)
+{
+    return study->purpose == SP_STUDY_COMPARE && study->compares_all &&
+           sp_checks_have_family(study->checks, SP_FAMILY_STAT);
+}
+
 bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
 {
     const SpCompareFlags *flags = &study->flags.compare;
@@ -121,8 +128,8 @@ bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
         check->is_known = check->family == SP_FAMILY_STAT && !sp_check_is_open_ended(check) &&
                           sp_stats_request_check_item(study->stats, check->item, NULL);
     }
-    SpJudging judging = {study->checks, flags->share, study->tolerance, flags->skip_nan,
-                         keeps_first_only};
+    SpJudging judging = {study->checks,   flags->share,     study->tolerance,
+                         flags->skip_nan, keeps_first_only, compares_every_stat(study)};
     const SpCheck *unmatched = NULL;
     bool done =
         study->comparison && sp_judge_pairs(study->comparison, &judging, &notes, &unmatched, error);
@@ -134,21 +141,35 @@ bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
     return done;
 }
 
-void sp_study_explain(SpStudy *study, size_t most)
+/* Adds a pair and its jobs to `wanted`, and to `fresh` those of them that weren't there. */
+static void want_pair(SpPair *pair, GHashTable *wanted, GHashTable *fresh)
+{
+    g_hash_table_add(wanted, pair);
+    for (SpSide side = 0; side < SP_SIDES; side++) {
+        for (guint i = 0; i < pair->runs[side]->len; i++) {
+            SpJob *job = (SpJob *)sp_pair_run(pair, side, i)->job;
+            if (g_hash_table_add(wanted, job))
+                g_hash_table_add(fresh, job);
+        }
+    }
+}
+
+void sp_study_explain(SpStudy *study, size_t most, size_t most_profiled)
 {
     g_autoptr(GPtrArray) changed = sp_changed_pairs(study->comparison);
     if (!study->comparison->has_base || changed->len == 0)
         return;
-    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL); /* the pairs, and their jobs */
-    for (guint i = 0; i < changed->len && (!most || i < most); i++) {
-        SpPair *pair = changed->pdata[i];
-        g_hash_table_add(wanted, pair);
-        for (SpSide side = 0; side < SP_SIDES; side++) {
-            for (guint j = 0; j < pair->runs[side]->len; j++)
-                g_hash_table_add(wanted, (SpJob *)sp_pair_run(pair, side, j)->job);
-        }
-    }
-    sp_study_read_for_causes(study, wanted);
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) profiled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < changed->len && (!most || i < most); i++)
+        want_pair(changed->pdata[i], wanted,
+                  !most_profiled || i < most_profiled ? profiled : others);
+    sp_study_read_for_causes(study, profiled,
+                             most_profiled ? SP_PROFILES_QUIETLY : SP_PROFILES_TOO);
+    sp_study_read_for_causes(study, others, SP_CONFIG_ONLY);
+    SpTimeReader *reader = study->comparison->time_reader = sp_time_reader_new();
+    sp_study_read_time_stats(study, reader, wanted);
 
     /* The same steps give the same pairs in the same order, but now with their costs. */
     study->sides[SP_BASE].shaping.with_shares = study->sides[SP_NEW].shaping.with_shares = true;
@@ -157,9 +178,11 @@ void sp_study_explain(SpStudy *study, size_t most)
     fuller->is_gate = false; /* what can be read of the repeats may still explain a failure */
     for (guint i = 0; i < fuller->pairs->len; i++) {
         SpPair *pair = sp_comparison_pair(study->comparison, i);
-        if (g_hash_table_contains(wanted, pair))
-            pair->causes = sp_find_causes(fuller, sp_comparison_pair(fuller, i), pair->changes,
-                                          study->profiles.rules, study->flags.compare.share);
+        if (!g_hash_table_contains(wanted, pair))
+            continue;
+        pair->causes = sp_find_causes(fuller, sp_comparison_pair(fuller, i), pair->changes,
+                                      study->profiles.rules, study->flags.compare.share);
+        pair->causes->time = sp_study_account_for(study, reader, pair, pair->causes->settings);
     }
 }
 
@@ -194,8 +217,11 @@ bool sp_study_save(SpStudy *study, const char *path, bool *saved, GError **error
             *(const double *)g_hash_table_lookup(side->shaping.weights.by_job, run->job->name));
     }
     g_auto(SpBaselineTerms) terms = sp_study_terms(study);
-    if (!sp_study_saves_every_stat(study))
+    if (!sp_study_saves_every_stat(study)) {
         terms.stats = list_items(study->stats);
+        g_autoptr(SpTimeReader) reader = sp_time_reader_new();
+        sp_study_read_time_stats(study, reader, NULL);
+    }
     return (!terms.stats || sp_stats_request_check(study->stats, error)) &&
            sp_baseline_save(path, study->sides[SP_NEW].runs, &terms, error);
 }

@@ -151,7 +151,7 @@ bool sp_study_read(SpStudy *study, GError **error)
            (!study->sides[SP_NEW].saved || check_saved_names(study, error));
 }
 
-void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted)
+void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted, SpCauseFiles files)
 {
     for (SpSide which = 0; which < SP_SIDES; which++) {
         const SpStudySide *side = &study->sides[which];
@@ -170,8 +170,11 @@ void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted)
         subset.jobs = chosen;
         Pass pass = {study, which, sp_sweep_for(&study->flags.runs, &subset), .rows = rows};
         pass.sweep.damage = SP_DAMAGE_IS_DATA;
+        pass.sweep.is_quiet = files == SP_PROFILES_QUIETLY;
         pass.sweep.want_config = !study->reads_config;
         if (chosen->len)
-            run_pass(&pass, !study->reads_profiles && count_files(&subset) == 0, NULL);
+            run_pass(&pass,
+                     files != SP_CONFIG_ONLY && !study->reads_profiles && count_files(&subset) == 0,
+                     NULL);
     }
 }

@@ -88,7 +88,7 @@ static bool deliver_run(size_t index, void *data)
 
     loop->n_read += sp_run_has_results(run) || !run->notes.damaged;
     loop->n_damaged += run->notes.damaged;
-    if (run->notes.count) {
+    if (run->notes.count && !sweep->is_quiet) {
         sp_progress_pause(loop->progress);
         sp_notes_print(&run->notes, loop->hints_seen);
         sp_progress_resume(loop->progress);
@@ -115,7 +115,6 @@ typedef struct {
     bool has_dump_rows;
 } PeerReading;
 
-/* What there is to say of the run is said when it is read for itself. */
 static bool deliver_peer(SpRun *run, void *data, G_GNUC_UNUSED GError **error)
 {
     const PeerReading *reading = data;
@@ -124,7 +123,6 @@ static bool deliver_peer(SpRun *run, void *data, G_GNUC_UNUSED GError **error)
         sp_peers_add(reading->peers, run->job, reading->has_dump_rows ? row->dump : 0,
                      g_steal_pointer(&row->operands));
     }
-    sp_notes_clear(&run->notes);
     return true;
 }
 
@@ -161,7 +159,7 @@ static bool run_loop(const SpSweep *sweep, const SpPeers *peers, GPtrArray *kept
     }
     sp_metric_clear(&loop.first_metric);
     sp_progress_pause(progress);
-    if (finished && sweep->deliver != deliver_peer)
+    if (finished && !sweep->is_quiet)
         sp_dump_tally_report(&loop.dumps);
     return finished && judge(&loop, error);
 }
@@ -185,6 +183,7 @@ static bool run_with_peers(const SpSweep *sweep, GPtrArray *kept, GError **error
         .threads = sweep->threads,
         .damage = SP_DAMAGE_IS_DATA,
         .stats = &request,
+        .is_quiet = true,
         .deliver = deliver_peer,
         .data = &(PeerReading){peers, sp_stats_request_has_dump_rows(&request)},
     };

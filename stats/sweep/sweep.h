@@ -20,6 +20,7 @@ typedef struct {
     const SpProfileRequest *profiles; /* NULL if none are wanted */
     const SpStatsRequest *stats;      /* the same */
     bool want_config;
+    bool is_quiet; /* it prints no notes, as another sweep over these runs does */
     GHashTable
         *hints_seen; /* optional: a set of strings, so that several sweeps give a hint once */
 

@@ -7,6 +7,7 @@
 #include "util/path.h"
 
 #define RANKED_ROWS 20
+#define ROWS_AFTER_ACCOUNT 8
 #define GATE_ROWS 50
 #define EXPLAINED_JOBS 5
 
@@ -58,10 +59,19 @@ static bool is_not_same(const SpChange *change)
 GArray *sp_choose_findings(const SpStudy *study, const SpCompareOutputFlags *flags)
 {
     if (is_digest(study, flags))
-        return sp_leading_findings(study->comparison, is_not_same, RANKED_ROWS);
+        return sp_leading_findings(study->comparison, is_not_same,
+                                   sp_pair_with_account(study->comparison) ? ROWS_AFTER_ACCOUNT
+                                                                           : RANKED_ROWS);
     size_t most = study->comparison->is_gate ? GATE_ROWS : 0;
     return sp_rank_findings(study->comparison, SP_ALL_VERDICTS,
                             flags->limit.given ? flags->limit.value : most);
+}
+
+static bool names_no_measure(const SpStudy *study)
+{
+    const SpCompareFlags *flags = &study->flags.compare;
+    return study->purpose == SP_STUDY_COMPARE && study->reads_stats && !flags->stats &&
+           !flags->categories && !flags->symbols;
 }
 
 static bool save_causes(const SpComparison *result, const char *path, GError **error)
@@ -76,7 +86,9 @@ bool sp_print_comparison(SpStudy *study, const SpCompareOutputFlags *flags, bool
     bool as_junit = study->comparison->is_gate && is_junit(&flags->output);
     bool shows_all = flags->limit.given && flags->limit.value == 0;
     if (explain || flags->causes)
-        sp_study_explain(study, shows_all || as_junit || flags->causes ? 0 : EXPLAINED_JOBS);
+        sp_study_explain(study, shows_all || as_junit || flags->causes ? 0 : EXPLAINED_JOBS, 0);
+    else if (names_no_measure(study) && sp_output_tells_why(flags))
+        sp_study_explain(study, EXPLAINED_JOBS, 1);
     if (flags->causes && !save_causes(study->comparison, flags->causes, error))
         return false;
 
@@ -89,6 +101,7 @@ bool sp_print_comparison(SpStudy *study, const SpCompareOutputFlags *flags, bool
         .findings = findings,
         .is_limited = flags->limit.value > 0,
         .is_digest = is_digest(study, flags),
+        .details_all_causes = explain || flags->causes,
         .has_all_shares = has_all_shares(study),
         .cause_rows = flags->limit.given ? flags->limit.value : SP_CAUSE_ROWS,
         .allow_inconclusive = study->flags.compare.allow_inconclusive,

@@ -135,7 +135,7 @@ class Measures(CompareTest):
             risen = {f"s{i}": 2 + i + job for i in range(25)}
             self.run_of(f"new/{job}", {"simTicks": 1010, **risen})
         text = self.call("compare", "base", "new").stdout
-        self.assertEqual(re.findall(r"(?m)^29 +(s\d+) ", text), [f"s{i}" for i in range(24, 4, -1)])
+        self.assertEqual(re.findall(r"(?m)^29 +(s\d+) ", text), [f"s{i}" for i in range(24, 5, -1)])
         self.assertRegex(text, r"simTicks +1000 +1010 +\+10 +\+1.00% +higher +\+1.00% +30 of 30")
 
     def test_real_changes_come_before_larger_noise(self):

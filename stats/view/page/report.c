@@ -85,7 +85,7 @@ SpReport *sp_report_read(const SpStudyFlags *flags, SpOptionalCount n_functions,
     if (!sp_study_read(study, error) || (study->comparison && !sp_study_judge(study, false, error)))
         return NULL;
     if (study->comparison)
-        sp_study_explain(study, EXPLAINED_JOBS);
+        sp_study_explain(study, EXPLAINED_JOBS, 0);
     return check_damage(report, error) && make_tables(report, error) ? g_steal_pointer(&report)
                                                                      : NULL;
 }

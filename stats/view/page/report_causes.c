@@ -83,7 +83,10 @@ static void add_panel(SpPage *page, const SpReport *report, const SpPair *pair,
 {
     g_autofree char *change = sp_describe_change(leading_change(report, pair));
     g_autofree char *cause = sp_describe_causes(pair->causes);
+    g_autofree char *time = sp_describe_pair_time(report->study->comparison, pair);
     sp_page_add_panel(page, pair->name);
+    if (time)
+        sp_page_add_text(page, SP_TONE_PLAIN, "%s", time);
     sp_page_add_text(page, SP_TONE_PLAIN, "%s. %s", change, cause ? cause : "");
     for (guint i = 0; i < tables->len; i++)
         sp_page_add_table(page, tables->pdata[i]);
@@ -109,6 +112,15 @@ static GPtrArray *cause_tables(const SpPair *pair, guint most)
             g_strdup_printf("The first %u of %zu; 'compare --causes' lists them all.", most, count);
     }
     return tables;
+}
+
+void sp_report_add_lead(SpPage *page, const SpReport *report)
+{
+    const SpComparison *comparison = report->study->comparison;
+    const SpPair *pair = comparison ? sp_pair_with_account(comparison) : NULL;
+    g_autofree char *sentence = pair ? sp_describe_pair_time(comparison, pair) : NULL;
+    if (sentence)
+        sp_page_add_text(page, SP_TONE_PLAIN, "%s", sentence);
 }
 
 void sp_report_add_causes(SpPage *page, const SpReport *report)

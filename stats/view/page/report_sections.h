@@ -6,6 +6,7 @@
 #include "stats/view/page/report.h"
 
 void sp_report_add_outcome(SpPage *page, const SpReport *report);
+void sp_report_add_lead(SpPage *page, const SpReport *report);
 void sp_report_add_overview(SpPage *page, const SpReport *report);
 void sp_report_add_verdicts(SpPage *page, const SpReport *report);
 void sp_report_add_causes(SpPage *page, const SpReport *report);

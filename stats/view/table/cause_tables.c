@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stats/view/table/change_text.h"
+#include "stats/view/table/time_tables.h"
 #include "util/text.h"
 
 /* After the first few rows, a cost that moved by this little beside the first is clutter. */
@@ -67,7 +68,8 @@ static SpTable *settings_table(const GArray *settings, size_t most)
     guint shown = count_shown(table, settings->len, most);
     for (guint i = 0; i < shown; i++) {
         const SpSettingChange *setting = &g_array_index(settings, SpSettingChange, i);
-        sp_table_add_text(table, setting->name);
+        g_autofree char *name = sp_setting_label(setting);
+        sp_table_add_text(table, name);
         for (SpSide side = 0; side < SP_SIDES; side++)
             sp_table_add_name(table, setting->value[side] ? setting->value[side] : "(absent)");
     }
@@ -79,10 +81,33 @@ static void free_table(void *table)
     sp_table_free(table);
 }
 
-GPtrArray *sp_cause_tables(const SpPair *pair, size_t most)
+static bool changed_in_time(const SpPair *pair)
+{
+    return pair->causes && pair->causes->time && sp_time_account_delta(pair->causes->time) != 0;
+}
+
+const SpPair *sp_pair_with_account(const SpComparison *comparison)
+{
+    g_autoptr(GPtrArray) pairs = sp_changed_pairs(comparison);
+    const SpPair *first = pairs->len ? pairs->pdata[0] : NULL;
+    return first && changed_in_time(first) && !first->causes->is_of_category ? first : NULL;
+}
+
+char *sp_describe_pair_time(const SpComparison *comparison, const SpPair *pair)
+{
+    if (!changed_in_time(pair))
+        return NULL;
+    /* Two runs that were named one by one are known by whatever their directories are called. */
+    bool is_named = comparison->pairs->len > 1 || pair->results->jobs->axes->len > 0;
+    return sp_describe_time(pair->causes->time, is_named ? pair->name : "The new run");
+}
+
+static GPtrArray *list_tables(const SpPair *pair, size_t most, bool is_brief)
 {
     const SpCauses *causes = pair->causes;
     GPtrArray *tables = g_ptr_array_new_with_free_func(free_table);
+    if (changed_in_time(pair))
+        g_ptr_array_add(tables, sp_time_table(causes->time));
     for (guint i = 0; i < causes->by_category->len; i++) {
         const SpCategoryCauses *category = &g_array_index(causes->by_category, SpCategoryCauses, i);
         g_autofree char *heading =
@@ -97,13 +122,24 @@ GPtrArray *sp_cause_tables(const SpPair *pair, size_t most)
 
     /* Where the rules claim nothing, the one category only repeats the total. */
     const GArray *categories = causes->categories;
-    if (categories->len > 1 ||
-        (categories->len && !g_str_equal(sp_change_at(categories, 0)->name, "other")))
+    bool tell_more = categories->len > 1 ||
+                     (categories->len && !g_str_equal(sp_change_at(categories, 0)->name, "other"));
+    if (tell_more && !is_brief)
         g_ptr_array_add(tables,
                         cost_table(&causes->total, categories, "category", "Categories", most));
-    if (causes->settings->len)
+    if (is_brief ? !sp_time_table_shows_all(causes->time, causes->settings) : causes->settings->len)
         g_ptr_array_add(tables, settings_table(causes->settings, most));
     return tables;
+}
+
+GPtrArray *sp_cause_tables(const SpPair *pair, size_t most)
+{
+    return list_tables(pair, most, false);
+}
+
+GPtrArray *sp_brief_cause_tables(const SpPair *pair)
+{
+    return list_tables(pair, FEWEST_ROWS, true);
 }
 
 /* The first of `functions` that moved in the way that their sum did. */
@@ -195,6 +231,8 @@ SpTable *sp_all_causes_table(const SpComparison *comparison)
             for (size_t cell = 0; cell < G_N_ELEMENTS(cells); cell++)
                 sp_table_add_text(table, cells[cell]);
         }
+        if (pair->causes->time)
+            sp_table_add_time_rows(table, pair->name, pair->causes->time);
     }
     return table;
 }

@@ -6,6 +6,7 @@
 #include "util/escape.h"
 
 #define MAX_HEADLINES 6
+#define MAX_ACCOUNTS 5
 #define MAX_REASONS 20
 #define ROWS_AT_A_TIME 4096
 
@@ -71,9 +72,14 @@ static void write_reasons(Page *page)
 
 static bool are_same_settings(const GArray *a, const GArray *b)
 {
-    /* Their texts are interned. */
-    return a->len && a->len == b->len &&
-           memcmp(a->data, b->data, a->len * sizeof(SpSettingChange)) == 0;
+    bool are_same = a->len && a->len == b->len;
+    for (guint i = 0; are_same && i < a->len; i++) { /* their texts are interned */
+        const SpSettingChange *x = &g_array_index(a, SpSettingChange, i);
+        const SpSettingChange *y = &g_array_index(b, SpSettingChange, i);
+        are_same = x->name == y->name && x->value[SP_BASE] == y->value[SP_BASE] &&
+                   x->value[SP_NEW] == y->value[SP_NEW];
+    }
+    return are_same;
 }
 
 /* In Markdown, all but the first are folded. `first` is the pair that was explained first. */
@@ -92,6 +98,9 @@ static void write_pair_causes(Page *page, const SpPair *pair, const SpPair *firs
     } else {
         write_paragraph(page, "### ", heading);
     }
+    g_autofree char *time = sp_describe_pair_time(page->view->comparison, pair);
+    if (time)
+        write_line(page, "\n", time);
     g_autofree char *summary = sp_describe_causes(pair->causes);
     if (summary)
         write_line(page, "\n", summary);
@@ -108,7 +117,33 @@ static void write_pair_causes(Page *page, const SpPair *pair, const SpPair *firs
     fputs(is_folded ? "\n</details>\n" : "", page->stream);
 }
 
-static void write_causes(Page *page)
+/* Why the job that changed most took another time, and a line for each of the next few. */
+static void write_account(Page *page, const SpPair *pair)
+{
+    const SpComparisonView *view = page->view;
+    g_autofree char *time = sp_describe_pair_time(view->comparison, pair);
+    g_autofree char *function = sp_describe_causes(pair->causes);
+    write_paragraph(page, "", time);
+    if (function)
+        write_line(page, "", function);
+    g_autoptr(GPtrArray) tables = view->details_all_causes ? sp_cause_tables(pair, view->cause_rows)
+                                                           : sp_brief_cause_tables(pair);
+    for (guint i = 0; i < tables->len; i++)
+        write_table(page, tables->pdata[i]);
+
+    g_autoptr(GPtrArray) pairs = sp_changed_pairs(view->comparison);
+    guint n_lines = 0;
+    for (guint i = 1; !view->details_all_causes && i < MIN(pairs->len, MAX_ACCOUNTS); i++) {
+        g_autofree char *line = sp_describe_pair_time(view->comparison, pairs->pdata[i]);
+        if (line && n_lines++ == 0)
+            start_block(page);
+        if (line)
+            write_line(page, "- ", line);
+    }
+}
+
+/* `told` is the pair whose causes were written already, or NULL. */
+static void write_causes(Page *page, const SpPair *told)
 {
     g_autoptr(GPtrArray) pairs = sp_changed_pairs(page->view->comparison);
     guint n_explained = 0;
@@ -116,7 +151,8 @@ static void write_causes(Page *page)
         const SpPair *pair = pairs->pdata[n_explained];
         if (!pair->causes)
             break;
-        write_pair_causes(page, pair, pairs->pdata[0]);
+        if (pair != told)
+            write_pair_causes(page, pair, pairs->pdata[0]);
     }
     if (n_explained && n_explained < pairs->len) {
         g_autofree char *line = g_strdup_printf(
@@ -187,6 +223,9 @@ static void write_for_people(Page *page)
     /* A pull request is read from the top, and a log from the bottom. */
     if (comparison->is_gate && page->is_markdown)
         write_paragraph(page, "## ", outcome);
+    const SpPair *told = sp_pair_with_account(comparison);
+    if (told)
+        write_account(page, told);
     if (view->is_digest)
         write_digest(page, view->findings, "The largest changes");
     else
@@ -201,7 +240,8 @@ static void write_for_people(Page *page)
     if (view->has_all_shares)
         write_if_any(page, sp_overlap_table(comparison));
     write_counts(page);
-    write_causes(page);
+    if (view->details_all_causes)
+        write_causes(page, told);
     if (comparison->is_gate && !page->is_markdown)
         write_paragraph(page, "", outcome);
 }

@@ -9,11 +9,12 @@
 
 typedef struct {
     const SpComparison *comparison;
-    const GArray *findings; /* the rows to show to people */
-    bool is_limited;        /* programs get only those too */
-    bool is_digest;         /* they come from sp_leading_findings() */
-    bool has_all_shares;    /* every symbol's share was compared */
-    size_t cause_rows;      /* 0 for all */
+    const GArray *findings;  /* the rows to show to people */
+    bool is_limited;         /* programs get only those too */
+    bool is_digest;          /* they come from sp_leading_findings() */
+    bool has_all_shares;     /* every symbol's share was compared */
+    bool details_all_causes; /* else only the first job's account of its time is shown */
+    size_t cause_rows;       /* 0 for all */
     bool allow_inconclusive;
 } SpComparisonView;
 

@@ -54,6 +54,9 @@ static void append_causes(GString *out, const SpComparisonView *view, const SpPa
     if (!stream)
         g_error("out of memory");
     g_autoptr(GPtrArray) tables = sp_cause_tables(pair, view->cause_rows);
+    g_autofree char *time = sp_describe_pair_time(view->comparison, pair);
+    if (time)
+        fprintf(stream, "\n%s\n", time);
     g_autofree char *summary = sp_describe_causes(pair->causes);
     if (summary)
         fprintf(stream, "\n%s\n", summary);

@@ -1,0 +1,8 @@
+/* The parameters in which the two sides of a pair differ. */
+#pragma once
+
+#include "stats/compare/comparison.h"
+
+/* An array of SpSettingChange, with those that both sides have first. One that changed alike on
+ * several cores is one change. It is empty unless both sides have a configuration. */
+GArray *sp_find_changed_settings(SpMeasures *measures, const SpPair *pair);
