@@ -5,6 +5,7 @@
 #include "stats/cli/study_flags.h"
 #include "stats/study/tables.h"
 #include "stats/view/chart/category_chart.h"
+#include "stats/view/chart/interval_chart.h"
 #include "stats/view/flame/flame.h"
 #include "stats/view/graph/dot.h"
 #include "stats/view/profile/profile_printer.h"
@@ -180,8 +181,13 @@ static bool save_graph(const Options *options, const SpStudy *study, GError **er
 {
     g_auto(SpNotes) unsaid = {0}; /* the chart has notes of its own */
     g_autoptr(SpResults) results = sp_study_breakdown(study, SP_SHAPED, &unsaid, error);
-    g_autoptr(SpChart) chart =
-        results ? sp_category_chart(results, options->view.absolute, error) : NULL;
+    if (!results)
+        return false;
+    SpOptionalCount interval = study->flags.source.read.interval;
+    bool absolute = options->view.absolute;
+    g_autoptr(SpChart) chart = interval.given
+                                   ? sp_interval_chart(results, interval.value, absolute, error)
+                                   : sp_category_chart(results, absolute, error);
     g_autofree char *path = graph_path(&options->view);
     if (!chart || !sp_make_directory(options->view.graph_dir, error) ||
         !sp_save_chart(chart, &options->chart, path, error))

@@ -1,7 +1,7 @@
 """Figures for papers: ranges, labels, order, names, colours, the newer kinds, and `figures:`."""
 from charts import SVG, Chart
 from report_support import stats_text
-from support import CliTest, by, parse_csv
+from support import EXAMPLES, CliTest, by, parse_csv
 
 PATTERN = ("runs", "--pattern", "{bench}_{cpu}")
 
@@ -195,3 +195,18 @@ class JobFile(Figures):
             self.assertRegex(self.refusal("stats", "--figures", "out"), f"jobs.yaml:5: .*{advice}")
         self.assertFalse((self.dir / "out").exists())
         self.assertIn("there is none", self.refusal("stats", "runs", "--figures", "out"))
+
+
+class OverTime(CliTest):
+    def test_each_interval_is_a_stack_of_the_tables_values_at_its_tick(self):
+        run = (EXAMPLES / "cache-sweep/4kB/O3/1", "-b", "--rules", "libc", "--interval", 20_000_000)
+        expected = {f"{row['tick']}, {row['category']}": float(row["value"])
+                    for row in self.rows(*run) if float(row["value"])}
+        self.call(*run, "-g", ".", "--absolute")
+        chart = Chart(self.dir / "categories-absolute.svg")
+        self.assertEqual(chart.values(), expected)
+        edges = sorted({(int(name.split(",")[0]), float(bar.get("x")), float(bar.get("width")))
+                        for name, bar in chart.marks("bar").items()})
+        self.assertGreater(len(edges), 5)
+        for (_, left, width), (_, next_left, _) in zip(edges, edges[1:]):
+            self.assertAlmostEqual(left + width, next_left, delta=0.02)
