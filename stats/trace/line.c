@@ -232,28 +232,34 @@ bool sp_exec_parse_line(SpSpan text, SpExecLine *line)
 }
 
 /* No result has a colon in it, and every Exec line has one before them. */
-static SpSpan find_result(const char *end, const char *name)
+static inline const char *find_result(const char *end, const char *name)
 {
     size_t length = strlen(name);
-    size_t n_matched = 0;
     for (const char *at = end - 1; *at != ':'; at--) {
-        n_matched = *at == name[length - 1 - n_matched] ? n_matched + 1 : 0;
-        if (n_matched == length) {
-            SpSpan rest = sp_span_between(at + length, end);
-            return sp_span_take_word(&rest);
-        }
+        if (*at != '=')
+            continue;
+        size_t n_matched = 0;
+        while (n_matched < length && *(at - 1 - n_matched) == name[length - 1 - n_matched])
+            n_matched++;
+        if (n_matched == length)
+            return at + 1;
     }
-    return (SpSpan){0};
+    return NULL;
 }
 
 uint64_t sp_exec_sequence(const char *end)
 {
-    uint64_t number;
-    return sp_parse_u64(find_result(end, "FetchSeq="), &number) ? number : 0;
+    uint64_t number = 0;
+    for (const char *at = find_result(end, "FetchSeq"); at && at < end && g_ascii_isdigit(*at);
+         at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    return number;
 }
 
 uint64_t sp_exec_address(const char *end)
 {
     uint64_t address;
-    return sp_parse_hex(find_result(end, " A="), &address) ? address : 0;
+    const char *start = find_result(end, " A");
+    SpSpan rest = sp_span_between(start ? start : end, end);
+    return sp_parse_hex(sp_span_take_word(&rest), &address) ? address : 0;
 }

@@ -2,15 +2,30 @@
 
 #include "util/number.h"
 
+#define MAX_DIGITS 19 /* which can't overflow */
+
 /* Up to the next colon, or to the end. */
 static inline bool take_number(SpSpan *text, uint64_t *number)
+{
+    uint64_t sum = 0;
+    size_t length = 0;
+    for (unsigned digit;
+         length < text->length && (digit = (unsigned)(text->data[length] - '0')) <= 9; length++)
+        sum = sum * 10 + digit;
+    *number = sum;
+    *text = sp_span_skip(*text, length);
+    return length && length <= MAX_DIGITS && (text->length == 0 || sp_span_skip_prefix(text, ":"));
+}
+
+/* Too short for memchr() to pay. */
+static inline const char *skip_field(SpSpan *text)
 {
     size_t length = 0;
     while (length < text->length && text->data[length] != ':')
         length++;
-    bool is_number = sp_parse_u64((SpSpan){text->data, length}, number);
+    const char *end = sp_span_skip(*text, length).data;
     *text = sp_span_skip(*text, length + (length < text->length));
-    return is_number;
+    return end;
 }
 
 static bool parse_fetch(SpSpan text, SpPipeLine *line)
@@ -18,8 +33,8 @@ static bool parse_fetch(SpSpan text, SpPipeLine *line)
     if (!take_number(&text, &line->tick))
         return false;
     const char *start = text.data;
-    sp_span_take(&text, ':');
-    line->place = sp_span_between(start, sp_span_end(sp_span_take(&text, ':')));
+    skip_field(&text);
+    line->place = sp_span_between(start, skip_field(&text));
     bool has_sequence = take_number(&text, &line->sequence);
     line->disassembly = text;
     return has_sequence;

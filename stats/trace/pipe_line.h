@@ -20,6 +20,15 @@ typedef struct {
     SpSpan disassembly;
 } SpPipeLine;
 
+/* False, at a glance, for most lines that start with SP_PIPE_VIEW and don't matter. `line` must be
+ * followed by three readable bytes. */
+static inline bool sp_pipe_line_may_matter(const char *line)
+{
+    const char *stage = line + strlen(SP_PIPE_VIEW);
+    return stage[2] == 't' || stage[1] == 'i' ||
+           stage[0] == ' '; /* fetch, retire; dispatch; FmtFlag */
+}
+
 /* False for other output, and for the other stages. */
 bool sp_pipe_line_parse(SpSpan text, SpPipeLine *line);
 

@@ -161,7 +161,7 @@ static void release_heading(SpPipeView *view, const SpOp *op)
     }
 }
 
-static void add_line(SpPipeView *view, const SpOp *op)
+void sp_pipe_view_add_line(SpPipeView *view, const SpOp *op)
 {
     if (!view->holds_lines) {
         sp_pipe_view_finish(view);
@@ -191,19 +191,17 @@ static void end_record(SpPipeView *view, uint64_t committed)
     record->site.thread = NULL;
 }
 
-void sp_pipe_view_add(SpPipeView *view, const SpOp *op)
+void sp_pipe_view_add_stage(SpPipeView *view, const SpSite *site, uint64_t tick, uint64_t sequence)
 {
-    switch (op->site.operation.kind) {
-    case SP_LINE_FETCH:
-        view->record = *op;
-        break;
-    case SP_LINE_DISPATCH:
-        view->record.dispatched = op->tick;
-        break;
-    case SP_LINE_RETIRE:
-        end_record(view, op->tick);
-        break;
-    default:
-        add_line(view, op);
+    SpOp *record = &view->record;
+    if (site->operation.kind == SP_LINE_FETCH) {
+        record->site = *site;
+        record->tick = tick;
+        record->sequence = sequence;
+        record->dispatched = 0;
+    } else if (site->operation.kind == SP_LINE_DISPATCH) {
+        record->dispatched = tick;
+    } else {
+        end_record(view, tick);
     }
 }

@@ -12,8 +12,11 @@ SpPipeView *sp_pipe_view_new(SpMachine *machine, void (*run)(const SpOp *op, voi
                              void *data);
 void sp_pipe_view_free(SpPipeView *view);
 
-/* Takes a line of O3PipeView, or an Exec line of any CPU. */
-void sp_pipe_view_add(SpPipeView *view, const SpOp *op);
+/* Takes a line of O3PipeView. Only a fetch has a `sequence`. */
+void sp_pipe_view_add_stage(SpPipeView *view, const SpSite *site, uint64_t tick, uint64_t sequence);
+
+/* Takes any other line, of any CPU. */
+void sp_pipe_view_add_line(SpPipeView *view, const SpOp *op);
 
 /* Runs what still waits. */
 void sp_pipe_view_finish(SpPipeView *view);

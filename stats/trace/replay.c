@@ -62,8 +62,8 @@ static void run_late_stamped(SpMachine *machine, const SpSite *site, uint64_t ti
 }
 
 /* The simple CPUs: the time until the next instruction begins is this one's. */
-static inline void run_begun(SpMachine *machine, const SpSite *site, uint64_t tick,
-                             uint64_t address)
+static inline __attribute__((always_inline)) void run_begun(SpMachine *machine, const SpSite *site,
+                                                            uint64_t tick, uint64_t address)
 {
     SpThread *thread = site->thread;
     bool begins = sp_begins_instruction(thread, site);
@@ -117,10 +117,8 @@ static void run_recorded(SpReplay *replay, const SpOp *op)
     sp_commit_add(&replay->machine, op);
 }
 
-static void take_commit_line(SpMachine *machine, SpCpu *cpu, uint64_t tick, unsigned count)
+static inline void take_commit_line(SpMachine *machine, SpCpu *cpu, uint64_t tick, unsigned count)
 {
-    if (cpu->stamps != SP_STAMP_COMMIT_RATE)
-        return;
     if (cpu->n_committing)
         sp_commit_cycle(machine, cpu, tick);
     else if (count)
@@ -150,14 +148,22 @@ static void run_op(const SpOp *op, void *data)
         run_begun(machine, &op->site, op->tick, op->address);
 }
 
+static void take_stage(SpReplay *replay, const SpSite *site, uint64_t tick, uint64_t sequence)
+{
+    if (replay->pipe_view)
+        sp_pipe_view_add_stage(replay->pipe_view, site, tick, sequence);
+}
+
 static void take_op(SpReplay *replay, const SpOp *op)
 {
     SpLineKind kind = op->site.operation.kind;
-    if (kind == SP_LINE_COMMIT && op->site.thread->cpu->stamps != SP_STAMP_COMMIT_RATE)
+    if (kind >= SP_LINE_FETCH)
+        take_stage(replay, &op->site, op->tick, op->sequence);
+    else if (kind == SP_LINE_COMMIT && op->site.thread->cpu->stamps != SP_STAMP_COMMIT_RATE)
         return;
-    if (replay->pipe_view)
-        sp_pipe_view_add(replay->pipe_view, op);
-    else if (kind <= SP_LINE_COMMIT)
+    else if (replay->pipe_view)
+        sp_pipe_view_add_line(replay->pipe_view, op);
+    else
         run_op(op, replay);
 }
 
@@ -193,7 +199,7 @@ static inline uint64_t address_of(const SpEvent *event)
     return G_UNLIKELY(sp_may_switch_tasks(event->site)) ? sp_exec_address(event->end) : 0;
 }
 
-static void take_event(SpReplay *replay, const SpEvent *event)
+static inline SpOp op_of(const SpEvent *event)
 {
     const SpSite *site = event->site;
     SpOp op = {.site = *site, .tick = event->tick};
@@ -205,13 +211,36 @@ static void take_event(SpReplay *replay, const SpEvent *event)
             op.sequence = sp_exec_sequence(event->end);
         op.address = address_of(event);
     }
-    if (!replay->is_looking_ahead) {
-        take_op(replay, &op);
-        return;
-    }
+    return op;
+}
+
+static void look_ahead(SpReplay *replay, const SpEvent *event)
+{
+    SpOp op = op_of(event);
     g_array_append_val(replay->lookahead, op);
     if (replay->lookahead->len == LOOKAHEAD)
         end_lookahead(replay);
+}
+
+/* What take_op() does, but the commonest lines need no copy. */
+static inline void take_event(SpReplay *replay, const SpEvent *event)
+{
+    const SpSite *site = event->site;
+    SpLineKind kind = site->operation.kind;
+    if (kind >= SP_LINE_FETCH) {
+        take_stage(replay, site, event->tick, event->sequence);
+        return;
+    }
+    SpCpu *cpu = site->thread->cpu;
+    if (kind == SP_LINE_EXEC && cpu->stamps == SP_STAMP_BEGIN && !replay->pipe_view) {
+        run_begun(&replay->machine, site, event->tick, address_of(event));
+    } else if (kind == SP_LINE_COMMIT && cpu->stamps == SP_STAMP_COMMIT_RATE &&
+               !replay->pipe_view) {
+        take_commit_line(&replay->machine, cpu, event->tick, site->operation.number);
+    } else {
+        SpOp op = op_of(event);
+        take_op(replay, &op);
+    }
 }
 
 void sp_replay_events(SpReplay *replay, const SpEvent *events, size_t count)
@@ -220,11 +249,8 @@ void sp_replay_events(SpReplay *replay, const SpEvent *events, size_t count)
         SpSite *site = event->site;
         if (G_UNLIKELY(!site->thread) && site->line)
             meet_site(replay, site);
-        bool is_direct = site->operation.kind == SP_LINE_EXEC &&
-                         site->thread->cpu->stamps == SP_STAMP_BEGIN && !replay->is_looking_ahead &&
-                         !replay->pipe_view;
-        if (is_direct)
-            run_begun(&replay->machine, site, event->tick, address_of(event));
+        if (G_UNLIKELY(replay->is_looking_ahead))
+            look_ahead(replay, event);
         else
             take_event(replay, event);
     }

@@ -12,7 +12,7 @@
 /* The three steps that take the time. Each may read SP_KEY_PADDING bytes past `end`. */
 typedef struct {
     uint64_t (*take_tick)(const char **at, const char *end, unsigned *n_digits);
-    bool (*matches)(const SpKnownLine *line, const char *at, const char *end);
+    bool (*matches)(const char *key, uint32_t length, const char *at, const char *end);
     const char *(*find_line_end)(const char *at, const char *end);
 } Steps;
 
@@ -71,17 +71,22 @@ typedef struct {
     unsigned current;
 } Lanes;
 
-INLINE bool is_of_same_cpu(const SpKnownLine *line, SpSpan text)
+INLINE bool is_next(Steps steps, const SpKnownLine *line, const char *at, const char *end)
 {
-    return line->name_length <= text.length && memcmp(line->key, text.data, line->name_length) == 0;
+    return steps.matches(line->key, line->length, at, end);
+}
+
+INLINE bool is_of_same_cpu(Steps steps, const SpKnownLine *line, SpSpan text)
+{
+    return steps.matches(line->key, line->name_length, text.data, sp_span_end(text));
 }
 
 /* False if no lane is of the CPU that `text` names. */
-INLINE bool change_lane(Lanes *lanes, SpSpan text)
+INLINE bool change_lane(Steps steps, Lanes *lanes, SpSpan text)
 {
     unsigned lane = lanes->current;
     for (unsigned n_left = lanes->count; n_left; n_left--) {
-        if (is_of_same_cpu(lanes->last[lane], text)) {
+        if (is_of_same_cpu(steps, lanes->last[lane], text)) {
             lanes->current = lane;
             return true;
         }
@@ -96,15 +101,18 @@ INLINE SpKnownLine *recognise(Steps steps, SpSiteCache *cache, Lanes *lanes, SpS
 {
     const char *end = sp_span_end(text);
     unsigned tried = lanes->current;
-    bool has_lane = change_lane(lanes, text);
+    bool has_lane = change_lane(steps, lanes, text);
     SpKnownLine *last = lanes->last[lanes->current];
-    if (lanes->current != tried && steps.matches(last->followers[0], text.data, end))
+    if (lanes->current != tried && is_next(steps, last->followers[0], text.data, end))
         return last->followers[0];
-    if (has_lane && steps.matches(last->followers[1], text.data, end))
+    if (has_lane && is_next(steps, last->followers[1], text.data, end))
         return last->followers[1];
 
     text = sp_span_between(text.data, steps.find_line_end(text.data, end) + 1);
-    SpKnownLine *line = sp_exec_may_be_line(text) ? sp_site_cache_find(cache, text, scratch) : NULL;
+    if (!sp_exec_may_be_line(text))
+        return NULL;
+    SpKnownLine *line =
+        sp_site_cache_find(cache, text, has_lane ? last : sp_site_cache_start(cache), scratch);
     if (line && has_lane) {
         last->followers[1] = last->followers[0];
         last->followers[0] = line;
@@ -126,13 +134,14 @@ INLINE void scan_by_guessing(Steps steps, SpSiteCache *cache, SpSpan lines, SpEv
     for (const char *at = lines.data; at < end; n_lines++) {
         if (G_UNLIKELY(*at == 'O' && memcmp(at, SP_PIPE_VIEW, strlen(SP_PIPE_VIEW)) == 0)) {
             const char *line_end = steps.find_line_end(at, end);
-            scan_stage(cache, sp_span_between(at, line_end - (line_end[-1] == '\r')), events);
+            if (sp_pipe_line_may_matter(at))
+                scan_stage(cache, sp_span_between(at, line_end - (line_end[-1] == '\r')), events);
             at = line_end + 1;
             continue;
         }
         uint64_t tick = steps.take_tick(&at, end, &n_digits);
         SpKnownLine *line = last->followers[0];
-        if (G_UNLIKELY(!steps.matches(line, at, end))) {
+        if (G_UNLIKELY(!is_next(steps, line, at, end))) {
             lanes.last[lanes.current] = last;
             line = recognise(steps, cache, &lanes, sp_span_between(at, end), &events->scratch);
             last = lanes.last[lanes.current];
@@ -157,9 +166,9 @@ static uint64_t take_tick(const char **at, const char *end, unsigned *n_digits G
     return tick;
 }
 
-static bool matches(const SpKnownLine *line, const char *at, const char *end)
+static bool matches(const char *key, uint32_t length, const char *at, const char *end)
 {
-    return line->length <= end - at && memcmp(line->key, at, line->length) == 0;
+    return length <= end - at && memcmp(key, at, length) == 0;
 }
 
 static const char *find_line_end(const char *at, const char *end)
@@ -217,14 +226,18 @@ AVX2 static inline uint64_t take_tick_avx2(const char **at, const char *end, uns
 }
 
 /* Four loads that may overlap cover any usual length without a branch. */
-AVX2 static inline bool matches_avx2(const SpKnownLine *line, const char *at, const char *end)
+AVX2 static inline bool matches_avx2(const char *key, uint32_t length, const char *at,
+                                     const char *end)
 {
-    size_t last = (size_t)line->length - WIDTH;
-    if (G_UNLIKELY(last > SP_KEY_PADDING - WIDTH))
-        return matches(line, at, end);
+    size_t last = (size_t)length - WIDTH;
+    if (G_UNLIKELY(last > SP_KEY_PADDING - WIDTH)) {
+        if (length >= WIDTH)
+            return matches(key, length, at, end);
+        unsigned same = (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(key), load(at)));
+        return _bzhi_u32(~same, length) == 0;
+    }
     size_t second = MIN(last, WIDTH);
     size_t third = MIN(last, (size_t)2 * WIDTH);
-    const char *key = line->key;
     __m256i differences = (load(key) ^ load(at)) | (load(key + second) ^ load(at + second)) |
                           (load(key + third) ^ load(at + third)) |
                           (load(key + last) ^ load(at + last));

@@ -43,7 +43,7 @@ static SpKnownLine *new_line(SpSiteCache *cache, SpSpan key, SpSite *site)
 {
     SpKnownLine *line = sp_arena_allocate(&cache->lines, sizeof *line + key.length);
     SpKnownLine *start = cache->start ? cache->start : line;
-    *line = (SpKnownLine){{start, start}, site, (uint32_t)key.length, (uint32_t)key.length};
+    *line = (SpKnownLine){{start, start}, site, (uint32_t)key.length, 1, false};
     memcpy(line->key, key.data, key.length);
     return line;
 }
@@ -187,13 +187,17 @@ static void find_operation(SpSiteCache *cache, SpSpan text, SpExecLine *line)
     }
 }
 
-SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, SpArena *scratch)
+/* What follows a new line in a straight run is most likely new too, and will be found again as that
+ * line's follower. So it needs no place in the index, which spares most of the waits for memory. */
+SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, const SpKnownLine *before,
+                                SpArena *scratch)
 {
     const char *equals = memchr(text.data, '=', text.length);
     SpSpan key = equals ? sp_span_between(text.data, equals + 1) : text;
-    uint32_t hash = (uint32_t)sp_hash_span(key);
-    Slot *slot = find_slot(cache, key, hash);
-    if (slot->number)
+    bool needs_index = !before->leads_straight_on || before->followers[0] != cache->start;
+    uint32_t hash = needs_index ? (uint32_t)sp_hash_span(key) : 0;
+    Slot *slot = needs_index ? find_slot(cache, key, hash) : NULL;
+    if (slot && slot->number)
         return hit(cache, slot);
 
     SpSpan rest = {text.data, text.length - 1};
@@ -210,8 +214,12 @@ SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, SpArena *scratc
 
     SpSite *site = sp_site_cache_add_site(cache, &parsed, scratch);
     SpKnownLine *line = new_line(cache, name_has_equals ? text : key, site);
-    line->name_length = MIN((uint32_t)(sp_span_end(parsed.cpu) + 1 - text.data), line->length);
-    return name_has_equals ? line : remember(cache, slot, line, hash);
+    size_t name_length = MIN((size_t)(sp_span_end(parsed.cpu) + 1 - text.data), line->length);
+    line->name_length = (uint16_t)MIN(name_length, UINT16_MAX);
+    line->leads_straight_on =
+        parsed.operation.kind == SP_LINE_EXEC &&
+        (parsed.operation.flow == SP_FLOW_NEXT || parsed.operation.part == SP_PART_MACRO);
+    return slot && !name_has_equals ? remember(cache, slot, line, hash) : line;
 }
 
 /* The key leaves out the numbers that differ each time. */

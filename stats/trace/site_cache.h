@@ -14,8 +14,9 @@ struct SpKnownLine {
     SpKnownLine *followers[2]; /* the lines that last came next, the latest first; never NULL */
     SpSite *site;
     uint32_t length;
-    uint32_t name_length; /* of the start that all the lines of its CPU share */
-    char key[];           /* with its '=' or LF */
+    uint16_t name_length;   /* of the start that all the lines of its CPU share */
+    bool leads_straight_on; /* its instruction is no branch, or its micro-ops follow */
+    char key[];             /* with its '=' or LF */
 };
 
 typedef struct SpSiteCache SpSiteCache;
@@ -35,8 +36,10 @@ SpKnownLine *sp_site_cache_start(SpSiteCache *cache);
 
 /* In these three, a new site's `line` is put in `scratch`, and may borrow from the text. */
 
-/* The line whose text after the tick is `text`, with its LF; NULL if that is no Exec line. */
-SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, SpArena *scratch);
+/* The line whose text after the tick is `text`, with its LF; NULL if that is no Exec line.
+ * `before` is its CPU's last line, or the start. */
+SpKnownLine *sp_site_cache_find(SpSiteCache *cache, SpSpan text, const SpKnownLine *before,
+                                SpArena *scratch);
 
 /* The site of a line of O3PipeView; NULL if it is damaged. */
 SpSite *sp_site_cache_find_stage(SpSiteCache *cache, const SpPipeLine *line, SpArena *scratch);

@@ -1,47 +1,93 @@
-"""gem5's Exec traces to a whole call tree: plain, gzipped, and as a long stream."""
+"""gem5's traces to a whole call tree: varied, gzipped, of two cores' tasks, and with commit times.
+
+x86-whole.gz is the Exec trace of the program of configs/examples/cache-sweep, on an atomic CPU.
+"""
 import csv
 import gzip
 import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import Callable
 
 from harness import PROGRAM, ROOT, Bench, Timing
 
 SIZE = 10**9
 STREAM_COPIES = 10
-FULL = ROOT / "tests" / "data" / "exec" / "x86-atomic.gz"
-MIXED = ROOT / "tests" / "data" / "exec" / "riscv-minor-mixed.gz"
-LEAN = ROOT / "configs" / "examples" / "cache-sweep" / "32kB" / "O3" / "1" / "trace.out.gz"
-FIB_CALLS = 177  # in each of them
+PLACES = 40  # of about 5,000 addresses each
+WHOLE = Path(__file__).with_name("x86-whole.gz")
+CYCLES = ROOT / "tests" / "data" / "cycles"
+CALLS = {"fib": 177, "miss_cache": 40}  # in one copy of a trace that has the function
 
-TREE = ["--tree", "-T", "0", "--metric", "insts", "--format", "csv"]
+LINES_PER_SWITCH = 10000
+SWITCH = b"".join(b"%s: system.cpu: T0 : 0xffffffff8100%s    : %s : %s\n" % step for step in [
+    (b"TICK", b"0004 @schedule+4", b"call\t0x100", b"IntAlu : "),
+    (b"TICK", b"0100 @__switch_to_asm", b"mov\tDS:[rdi], rsp", b"MemWrite :  A=0xffff00TASK00"),
+    (b"TICK", b"0104 @__switch_to_asm+4", b"mov\trsp, DS:[rsi]", b"MemRead :  A=0xffff00TASK00"),
+    (b"TICK", b"0108 @__switch_to_asm+8", b"ret\t", b"IntAlu : "),
+    (b"TICK", b"0009 @schedule+9", b"iret\t", b"IntAlu : ")])
+
+FUNCTIONS = ["--metric", "insts", "--merge-cpus", "--format", "csv"]
 COUNT_BY_SYMBOL = ('{ split($6, name, "[+]"); if ($7 == ":") count[name[1]]++ } '
-                   'END { print count["@fib"] }')
+                   'END { for (each in count) if (each ~ /[@_]fib$/) sum += count[each]; '
+                   'print sum }')
+
+Change = Callable[[bytes, int], bytes]
 
 
-def repeat(bench: Bench, name: str, sample: Path) -> tuple[Path, int]:
-    """Copies of a real trace, each with its number before the ticks, so that they keep rising."""
-    text = re.sub(rb"(?m)^ *(\d+):", lambda tick: b"#%08d:" % int(tick[1]),
-                  gzip.decompress(sample.read_bytes()))
-    copies = max(round(SIZE * bench.scale / len(text)), 1)
+def template(sample: Path) -> bytes:
+    """Each tick and sequence number starts with a mark, which a copy replaces by its number."""
+    text = gzip.decompress(sample.read_bytes())
+    text = re.sub(rb"(?m)^ *(\d+):", lambda tick: b"\1%08d:" % int(tick[1]), text)
+    text = re.sub(rb"(?m)^(O3PipeView:\w+:)([1-9]\d*)",
+                  lambda stage: b"%s\1%08d" % (stage[1], int(stage[2])), text)
+    return re.sub(rb"(FetchSeq=|:0x\w+:\d+:)(\d+)",
+                  lambda number: b"%s\1%05d" % (number[1], int(number[2])), text)
+
+
+def repeat(bench: Bench, name: str, text: bytes, change: Change, size: int) -> tuple[Path, int]:
+    copies = max(round(size * bench.scale / len(text)), 1)
 
     def make(path: Path) -> None:
         with path.open("wb") as out:
             for copy in range(1, copies + 1):
-                out.write((b"\n" + text).replace(b"\n#", b"\n%d" % copy)[1:])
+                out.write(change(text, copy).replace(b"\1", b"%d" % copy))
 
     return bench.input(name, make), copies
 
 
-def of_fib(timing: Timing, column: str) -> int:
+def unchanged(text: bytes, _: int) -> bytes:
+    return text
+
+
+def moved(text: bytes, copy: int) -> bytes:
+    """At other addresses and under other names, as a large program's code would be."""
+    place = copy % PLACES + 1
+    return text.replace(b"T0 : 0x", b"T0 : 0x%x" % place).replace(b" @", b" @p%d_" % place)
+
+
+def as_machine(text: bytes, copy: int) -> bytes:
+    """Two cores take turns, line by line, and each often goes through the switch routine."""
+    lines = moved(text, copy).splitlines(keepends=True)
+    for at in reversed(range(LINES_PER_SWITCH, len(lines), LINES_PER_SWITCH)):
+        while b"    : " not in lines[at]:
+            at += 1
+        lines[at:at] = SWITCH.replace(b"TICK", lines[at].partition(b":")[0]).splitlines(True)
+    return b"".join(line.replace(b"cpu:", b"cpu0:").replace(b"TASK", b"10")
+                    + line.replace(b"cpu:", b"cpu1:").replace(b"TASK", b"20") for line in lines)
+
+
+def of_function(timing: Timing, function: str, column: str) -> int:
     with timing.output.open() as table:
-        return sum(int(row[column]) for row in csv.DictReader(table) if row["symbol"] == "fib")
+        return sum(int(row[column]) for row in csv.DictReader(table)
+                   if re.fullmatch(rf"(p\d+_)?{function}", row["symbol"]))
 
 
-def time_tree(bench: Bench, trace: Path, copies: int) -> Timing:
-    ours = bench.time([PROGRAM, "-f", trace, *TREE])
-    bench.agree(f"calls of fib in {trace.name}", of_fib(ours, "calls"), copies * FIB_CALLS)
+def time_profile(bench: Bench, trace: Path, copies: int, function: str = "fib") -> Timing:
+    binary = ["--binary", CYCLES / "stalls.aarch64"] if "pipeview" in trace.name else []
+    ours = bench.time([PROGRAM, "-f", trace, *FUNCTIONS, *map(str, binary)])
+    bench.agree(f"calls of {function} in {trace.name}", of_function(ours, function, "calls"),
+                copies * CALLS[function])
     return ours
 
 
@@ -50,35 +96,53 @@ def run_gzipped(bench: Bench, trace: Path, copies: int) -> None:
         with trace.open("rb") as source, gzip.open(path, "wb", compresslevel=6) as out:  # as gem5
             shutil.copyfileobj(source, out)
 
-    packed = bench.input("trace.out.gz", make)
-    bench.report("The same, gzipped", time_tree(bench, packed, copies), "igzip -dc",
+    packed = bench.input("varied.out.gz", make)
+    bench.report("The same, gzipped", time_profile(bench, packed, copies), "igzip -dc",
                  bench.time(["igzip", "-dc", packed], discard=True), 1.1)
 
 
 def run_stream(bench: Bench, trace: Path, copies: int) -> None:
-    cat = shlex.join(["cat", *[str(trace)] * STREAM_COPIES])
-    program = shlex.join([str(PROGRAM), "-f", "-", *TREE])
-    ours = bench.time(["sh", "-c", f"{cat} | {program} 2>/dev/null"], repeats=0)
-    bench.agree("calls of fib in the stream", of_fib(ours, "calls"),
-                STREAM_COPIES * copies * FIB_CALLS)
-    bench.report(f"The same, {STREAM_COPIES} times over through a pipe", ours, "wc -l",
-                 bench.time(["sh", "-c", f"{cat} | wc -l"], repeats=0))
+    def piped(count: int) -> Timing:
+        cat = shlex.join(["cat", *[str(trace)] * count])
+        program = shlex.join([str(PROGRAM), "-f", "-", *FUNCTIONS])
+        return bench.time(["sh", "-c", f"{cat} | {program} 2>/dev/null"], repeats=1)
+
+    ours = piped(STREAM_COPIES)
+    bench.agree("calls of fib in the stream", of_function(ours, "fib", "calls"),
+                STREAM_COPIES * copies * CALLS["fib"])
+    bench.report(f"The same, {STREAM_COPIES} times over through a pipe", ours, "once", piped(1), 11)
+
+
+def run_commit_times(bench: Bench) -> None:
+    """The inputs are of one size, so the ratios are of the cost per byte."""
+    def time_form(form: str) -> Timing:
+        text = template(CYCLES / f"{form}.gz")
+        return time_profile(bench, *repeat(bench, form, text, unchanged, SIZE // 4), "miss_cache")
+
+    plain = time_form("o3-plain")
+    for work, form in [("O3 trace with CommitRate", "o3-commit"), ("O3PipeView", "o3-pipeview"),
+                       ("O3PipeView among Exec lines", "o3-mixed")]:
+        bench.report(work, time_form(form), "a plain O3 trace", plain, 2)
 
 
 def run(bench: Bench) -> None:
-    trace, copies = repeat(bench, "trace.out", FULL)
-    ours = time_tree(bench, trace, copies)
-    work = f"{trace.stat().st_size / 1e9:.2g} GB x86 Exec trace to a call tree"
-    bench.report(work, ours, "wc -l", bench.count_lines([trace]), 2)
+    text = template(WHOLE)
+    trace, copies = repeat(bench, "varied.out", text, moved, SIZE)
+    varied = time_profile(bench, trace, copies)
+    work = f"{trace.stat().st_size / 1e9:.2g} GB Exec trace of 200,000 addresses"
+    bench.report(work, varied, "wc -l", bench.count_lines([trace]), 2)
     if bench.has("mawk"):
         mawk = bench.time(["mawk", COUNT_BY_SYMBOL, trace], repeats=0)
-        bench.agree("instructions of fib", of_fib(ours, "self"), int(mawk.text()))
-        bench.report("The same", ours, "mawk, flat counts", mawk)
+        bench.agree("instructions of fib", of_function(varied, "fib", "self"), int(mawk.text()))
+        bench.report("The same", varied, "mawk, flat counts", mawk)
     if bench.has("igzip"):
         run_gzipped(bench, trace, copies)
     run_stream(bench, trace, copies)
 
-    for work, name, sample in [("Arm trace with the leanest flags", "lean.out", LEAN),
-                               ("RISC-V trace among Cache output", "mixed.out", MIXED)]:
-        trace, copies = repeat(bench, name, sample)
-        bench.report(work, time_tree(bench, trace, copies), "wc -l", bench.count_lines([trace]), 2)
+    trace, copies = repeat(bench, "machine.out", text, as_machine, SIZE // 2)
+    bench.report("As much from two cores, with switches", time_profile(bench, trace, 2 * copies),
+                 "one process", varied, 1.1)
+    trace, copies = repeat(bench, "small.out", text, unchanged, SIZE)
+    bench.report("As much of 5,000 addresses", time_profile(bench, trace, copies), "wc -l",
+                 bench.count_lines([trace]), 2)
+    run_commit_times(bench)
