@@ -1,8 +1,10 @@
 """Checks the account of a slowdown, on pairs of gem5 runs that differ in one known factor."""
+from collections.abc import Iterable
 from pathlib import Path
 
 import gem5_run
-from common import Setting
+import score_slowdowns
+from common import Figure, Setting
 
 # Each program's usual argument, and one that gives it more work.
 ARGUMENTS = {"stalls": ("1000", "1500"), "kernels": ("100", "150"), "lua": ("5", "15"),
@@ -32,3 +34,7 @@ def simulate_pairs(setting: Setting) -> Path:
                 gem5_run.simulate(setting, top / program / cpu / name, "programs.py",
                                   f"--cpu={cpu}", "--l2=256kB", *arguments)
     return top
+
+
+def check(setting: Setting) -> Iterable[Figure]:
+    return score_slowdowns.score(setting, simulate_pairs(setting))

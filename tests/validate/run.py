@@ -11,6 +11,7 @@ from pathlib import Path
 
 import check_cycles
 import check_linux
+import check_slowdowns
 from common import HERE, Figure, Setting
 
 Check = Callable[[Setting], Iterable[Figure]]
@@ -18,7 +19,8 @@ Check = Callable[[Setting], Iterable[Figure]]
 WITH_QEMU: dict[str, Check] = {
     f"qemu-{architecture}": functools.partial(check_linux.under_qemu, architecture=architecture)
     for architecture in check_linux.MACHINES}
-WITH_GEM5: dict[str, Check] = {"cycles": check_cycles.check, "gem5-linux": check_linux.under_gem5}
+WITH_GEM5: dict[str, Check] = {"cycles": check_cycles.check, "slowdowns": check_slowdowns.check,
+                               "gem5-linux": check_linux.under_gem5}
 
 
 def absolute(path: str) -> Path:

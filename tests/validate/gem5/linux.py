@@ -19,7 +19,7 @@ SKIPPED_INITCALLS = (
     "ftrace_check_for_weak_functions,tracer_init_tracefs,slab_late_init,param_sysfs_builtin_init,"
     "bpf_dummy_struct_ops_init,bpf_tcp_ca_kfunc_init,blake2s_mod_init")
 KERNEL_OPTIONS = ("earlycon=pl011,0x1c090000 keep_bootcon nokaslr lsm=capability rodata=off "
-                  f"cryptomgr.notests initcall_blacklist={SKIPPED_INITCALLS}")
+                  f"arm64.nopauth cryptomgr.notests initcall_blacklist={SKIPPED_INITCALLS}")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("boot", type=Path,
@@ -31,8 +31,9 @@ parser.add_argument("--flags", default="Exec", help="the debug flags of the trac
 options = parser.parse_args()
 out = Path(m5.options.outdir)
 
+# Without FEAT_PAuth, gem5's O3 loses the link register at each of the kernel's `autiasp`.
 system = objects.ArmSystem(mem_ranges=[objects.AddrRange(MEMORY_START, size="128MB")],
-                           release=objects.ArmRelease(extensions=["LPAE"]),
+                           release=objects.ArmRelease(extensions=["LPAE", "FEAT_PAuth"]),
                            exit_on_work_items=True)
 add_memory(system, "2GHz")
 system.terminal = objects.Terminal()
