@@ -11,6 +11,8 @@ const SpFlag sp_measure_flags[] = {
      "The profiles' categories, named like category:copy"},
     {"symbols", 0, SP_FLAG_SWITCH, AT(symbols), NULL,
      "Each function's self cost, named like symbol:fib"},
+    {"instructions", 0, SP_FLAG_SWITCH, AT(instructions), NULL,
+     "Each instruction's cost in a gem5 trace, named like instruction:fib+12"},
     {"share", 0, SP_FLAG_SWITCH, AT(share), NULL,
      "Categories and symbols as percentages of the total, so that units may differ"},
     {0},

@@ -20,6 +20,7 @@ static const char *const measure_keys[] = {
     [SP_FAMILY_STAT] = "stat",
     [SP_FAMILY_CATEGORY] = "category",
     [SP_FAMILY_SYMBOL] = "symbol",
+    [SP_FAMILY_INSTRUCTION] = "instruction",
 };
 
 static void clear_condition(void *data)
@@ -79,7 +80,8 @@ bool sp_checks_have_family(const GPtrArray *checks, SpFamily family)
 bool sp_checks_have_costs(const GPtrArray *checks)
 {
     return sp_checks_have_family(checks, SP_FAMILY_CATEGORY) ||
-           sp_checks_have_family(checks, SP_FAMILY_SYMBOL);
+           sp_checks_have_family(checks, SP_FAMILY_SYMBOL) ||
+           sp_checks_have_family(checks, SP_FAMILY_INSTRUCTION);
 }
 
 bool sp_checks_have_points(const GPtrArray *checks)
@@ -208,9 +210,9 @@ static bool add_limits(SpCheck *check, const SpYamlNode *entry, GError **error)
 
 static bool add_entry(GPtrArray *checks, const SpYamlNode *entry, GError **error)
 {
-    static const char *const keys[] = {"stat",     "category",   "symbol", "max_drop",
-                                       "max_rise", "max_change", "min",    "max",
-                                       "where",    "desc",       NULL};
+    static const char *const keys[] = {"stat",     "category", "symbol",     "instruction",
+                                       "max_drop", "max_rise", "max_change", "min",
+                                       "max",      "where",    "desc",       NULL};
     if (!sp_yaml_expect_keys(entry, keys, "a check", error))
         return false;
     SpCheck *check = NULL;

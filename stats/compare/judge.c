@@ -112,7 +112,7 @@ static bool covers_slot(const Judge *judge, Outcome *outcome, const SpSlot *slot
     }
     if (*cover == COVER_NO || measure->is_share != shares)
         return false;
-    return check->pattern || check->family != SP_FAMILY_SYMBOL ||
+    return check->pattern || !sp_family_omits_zeros(check->family) ||
            sp_value_to_double(slot->values[SP_BASE]) != 0 ||
            sp_value_to_double(slot->values[SP_NEW]) != 0;
 }

@@ -104,6 +104,7 @@ const char *sp_family_prefix(SpFamily family)
     static const char *const prefixes[SP_FAMILIES] = {
         [SP_FAMILY_CATEGORY] = "category:",
         [SP_FAMILY_SYMBOL] = "symbol:",
+        [SP_FAMILY_INSTRUCTION] = "instruction:",
     };
     return prefixes[family] ? prefixes[family] : "";
 }

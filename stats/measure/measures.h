@@ -6,10 +6,11 @@
 #include "util/intern.h"
 
 typedef enum {
-    /* Users name these, with the prefixes "", "category:" and "symbol:". */
+    /* Users name these, with the prefixes "", "category:", "symbol:" and "instruction:". */
     SP_FAMILY_STAT,
     SP_FAMILY_CATEGORY,
-    SP_FAMILY_SYMBOL, /* a function's self cost */
+    SP_FAMILY_SYMBOL,      /* a function's self cost */
+    SP_FAMILY_INSTRUCTION, /* one instruction's, named FUNCTION+OFFSET */
     SP_NAMED_FAMILIES,
 
     SP_FAMILY_TOTAL = SP_NAMED_FAMILIES, /* of the profile */
@@ -85,7 +86,8 @@ static inline SpSource sp_family_source(SpFamily family)
 /* A profile lists only the functions that cost something, so the others are 0 and not absent. */
 static inline bool sp_family_omits_zeros(SpFamily family)
 {
-    return family == SP_FAMILY_SYMBOL || family == SP_FAMILY_CLAIM;
+    return family == SP_FAMILY_SYMBOL || family == SP_FAMILY_INSTRUCTION ||
+           family == SP_FAMILY_CLAIM;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpMeasures, sp_measures_unref)

@@ -10,6 +10,23 @@ void sp_categorizer_clear(SpCategorizer *categorizer)
         g_ptr_array_unref(g_steal_pointer(&categorizer->verdicts));
 }
 
+static bool is_user_code(const SpSymbols *symbols, SpSymbolId id)
+{
+    return g_str_equal(sp_symbols_file(symbols, id), SP_USER_CODE);
+}
+
+/* A guest program's function is still `user` once --binary has named it, unless the user's own
+ * rules say more. The built-in ones would take its memcpy for the kernel's. */
+static const SpRule *match_symbol(SpCategorizer *categorizer, const SpSymbols *symbols,
+                                  SpSymbolId id)
+{
+    const SpRules *rules = categorizer->rules;
+    const SpRule *own = sp_rules_match(rules, sp_symbols_name(symbols, id), &categorizer->failure);
+    const SpRule *user =
+        is_user_code(symbols, id) ? g_hash_table_lookup(rules->exact, SP_USER_CODE) : NULL;
+    return user && (!own || rules->is_built_in) ? user : own;
+}
+
 /* The rule that claims each symbol, or NULL. The caller frees the array. */
 static const SpRule **match_symbols(SpCategorizer *categorizer, const SpSymbols *symbols)
 {
@@ -24,8 +41,7 @@ static const SpRule **match_symbols(SpCategorizer *categorizer, const SpSymbols 
         const SpInterned *key = &symbols->keys.items[id];
         uint32_t known = sp_strings_add_interned(&categorizer->seen, key);
         if (known == verdicts->len)
-            g_ptr_array_add(verdicts, (void *)sp_rules_match(categorizer->rules, key->text,
-                                                             &categorizer->failure));
+            g_ptr_array_add(verdicts, (void *)match_symbol(categorizer, symbols, id));
         rules[id] = verdicts->pdata[known];
     }
     return rules;
@@ -67,13 +83,20 @@ static Rows rows_of(SpCategorizer *categorizer, const SpProfile *profile)
     };
     if (profile->shape != SP_SHAPE_TREE)
         return rows;
+    const SpRule *user = g_hash_table_lookup(categorizer->rules->exact, SP_USER_CODE);
     rows.count = profile->tree.count;
     rows.nodes = profile->tree.nodes;
     rows.claimers = g_new(SpSymbolId, rows.count);
     rows.claimers[SP_ROOT_NODE] = SP_NO_SYMBOL;
     for (SpNodeId id = 1; id < rows.count; id++) {
         SpNode node = rows.nodes[id];
-        rows.claimers[id] = rows.rules[node.symbol] ? node.symbol : rows.claimers[node.parent];
+        SpSymbolId above = rows.claimers[node.parent];
+        const SpRule *rule = rows.rules[node.symbol];
+
+        /* A function that is only user code belongs with a caller in the same program. */
+        bool defers =
+            rule && rule == user && above != SP_NO_SYMBOL && is_user_code(&profile->symbols, above);
+        rows.claimers[id] = rule && !defers ? node.symbol : above;
     }
     return rows;
 }

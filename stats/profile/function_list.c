@@ -97,6 +97,43 @@ SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric
     return list;
 }
 
+static void add_named(SpFunctionList *list, const char *name, SpCost cost)
+{
+    const char *kept = g_string_chunk_insert(list->text, name);
+    list->rows[list->count++] =
+        (SpFunctionCost){.label = kept, .name = kept, .file = "", .self = cost};
+}
+
+SpFunctionList *sp_function_list_of_instructions(const SpProfile *profile, SpMetricId metric)
+{
+    const SpSymbols *symbols = &profile->symbols;
+    const SpInstructionCosts *instructions = &profile->instructions;
+    SpFunctionList *list = g_new0(SpFunctionList, 1);
+    list->rows = g_new(SpFunctionCost, (size_t)instructions->count + sp_symbols_count(symbols) + 1);
+    list->text = g_string_chunk_new(1024);
+
+    g_auto(SpCosts) placed = {0};
+    g_autofree bool *is_listed = g_new0(bool, sp_symbols_count(symbols) + 1);
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (uint32_t row = 0; row < instructions->count; row++) {
+        const SpInstruction *at = &instructions->rows[row];
+        SpCost cost = sp_costs_get(&instructions->self, row, metric);
+        g_string_printf(name, "%s+%u", sp_symbols_label(symbols, at->symbol), at->offset);
+        add_named(list, name->str, cost);
+        sp_costs_add(&placed, at->symbol, 0, cost);
+        is_listed[at->symbol] = true;
+    }
+    g_autoptr(SpCallGraph) graph = sp_profile_function_costs(profile);
+    for (SpSymbolId id = 0; id < sp_symbols_count(symbols); id++) {
+        SpCost rest = sp_costs_get(&graph->self, id, metric) - sp_costs_get(&placed, id, 0);
+        g_string_printf(name, "%s%s", sp_symbols_label(symbols, id),
+                        is_listed[id] ? "+unresolved" : "");
+        if (rest)
+            add_named(list, name->str, rest);
+    }
+    return list;
+}
+
 void sp_function_list_free(SpFunctionList *list)
 {
     if (!list)

@@ -38,6 +38,11 @@ typedef enum {
 /* The first `limit` functions (0 for all) in that order, with ties by name. */
 SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric,
                                      SpFunctionOrder order, size_t limit);
+
+/* The same for its instructions, named FUNCTION+OFFSET, in no order. The cost of a function that is
+ * no one instruction's is FUNCTION+unresolved. */
+SpFunctionList *sp_function_list_of_instructions(const SpProfile *profile, SpMetricId metric);
+
 void sp_function_list_free(SpFunctionList *list);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpFunctionList, sp_function_list_free)

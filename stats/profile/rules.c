@@ -145,8 +145,10 @@ SpRules *sp_rules_load(const char *name, const char *directory, GError **error)
     g_autoptr(SpYaml) yaml =
         text ? sp_yaml_parse(name, sp_span_of(text), error) : sp_yaml_load(path, error);
     SpRules *rules = yaml ? parse_rules(sp_yaml_root(yaml), error) : NULL;
-    if (rules && text)
+    if (rules && text) {
         rules->has_users_regex = false;
+        rules->is_built_in = true;
+    }
     return rules;
 }
 

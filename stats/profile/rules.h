@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *patterns; /* of SpRule, in the file's order */
     GHashTable *exact;   /* symbol → SpRule */
     bool has_users_regex;
+    bool is_built_in;
 } SpRules;
 
 /* A built-in set by its name, or else a file, as seen from `directory`. */

@@ -16,6 +16,9 @@ typedef uint32_t SpSymbolId;
 /* The file of a frame that is no function, but the command that perf sampled. */
 #define SP_COMMAND_FILE "command"
 
+/* On a whole machine: what user code without a name is called, and the file of that with one. */
+#define SP_USER_CODE "user"
+
 /* Starts zeroed. */
 typedef struct {
     SpStrings keys; /* "name", or "name\0file\0line" */

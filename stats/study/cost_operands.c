@@ -49,7 +49,7 @@ void sp_list_cost_operands(GArray *stats, const SpStatsRequest *request, const S
             continue;
         g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
         bool is_glob = sp_check_is_open_ended(&check);
-        if (!is_glob && check.family == SP_FAMILY_SYMBOL)
+        if (!is_glob && sp_family_omits_zeros(check.family))
             add_to(stats, places, typed, unit, sp_value_integer(0));
         for (guint j = 0; j < row->n_cells; j++) {
             const SpMeasure *measure = sp_results_measure(results, row->columns[j]);

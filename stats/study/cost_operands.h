@@ -10,7 +10,8 @@ bool sp_formulas_use(const SpStatsRequest *request, SpFamily family);
 static inline bool sp_formulas_use_costs(const SpStatsRequest *request)
 {
     return sp_formulas_use(request, SP_FAMILY_CATEGORY) ||
-           sp_formulas_use(request, SP_FAMILY_SYMBOL);
+           sp_formulas_use(request, SP_FAMILY_SYMBOL) ||
+           sp_formulas_use(request, SP_FAMILY_INSTRUCTION);
 }
 
 /* Appends an SpSavedStat to `stats` for each cost of `row` that the formulas name. */

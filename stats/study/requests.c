@@ -171,6 +171,10 @@ static bool request_profiles(SpStudy *study, GError **error)
     request->optional = !are_needed && (study->reads_stats || purpose != SP_STUDY_REPORT);
     study->stats->cpu_numbers = request->cpu_numbers;
     request->want_categories = purpose != SP_STUDY_PROFILES;
+    request->want_instructions =
+        sp_checks_have_family(study->checks->len ? study->checks : study->columns,
+                              SP_FAMILY_INSTRUCTION) ||
+        sp_formulas_use(study->stats, SP_FAMILY_INSTRUCTION);
     request->want_functions = study->checks->len || purpose == SP_STUDY_SAVE ||
                               sp_checks_have_family(study->columns, SP_FAMILY_SYMBOL) ||
                               sp_formulas_use(study->stats, SP_FAMILY_SYMBOL);
@@ -218,6 +222,9 @@ static bool check_saved_terms(SpStudy *study, SpBaseline *saved, const char *pat
     bool needs_rules = sp_checks_have_family(wanted, SP_FAMILY_CATEGORY) ||
                        sp_formulas_use(study->stats, SP_FAMILY_CATEGORY) ||
                        (needs_costs && study->flags.source.no_idle);
+    if (study->profiles.want_instructions)
+        return sp_fail_at(error, path, 0,
+                          "a baseline keeps no instructions; compare the runs themselves");
     saved->has_other_options = !g_str_equal(terms.profile_options, saved->terms.profile_options);
     saved->has_other_rules = !g_str_equal(terms.rules, saved->terms.rules);
     if (saved->has_other_options && needs_costs)

@@ -74,6 +74,9 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     if (!sp_profile_choose_metric(profile, request->metric, &metric, error) ||
         !sp_filter_profile(&profile, &request->filter, categorizer, error))
         return false;
+    if (request->want_instructions && profile->instructions.count == 0)
+        return sp_fail(error, "instructions need a gem5 Exec trace with names, and no filter but "
+                              "--roi or a range of ticks");
     if (had_lines && !profile->lines.count)
         sp_notes_add(&collector->run->notes, SP_NOTE_HINT, NULL, 0,
                      "the costs of source lines are left out, as only --roi can narrow them");
@@ -96,6 +99,8 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
         result->categories = sp_breakdown(categorizer, profile, metric);
     if (request->want_claims)
         result->claims = name_claims(categorizer, profile, metric);
+    if (request->want_instructions)
+        result->instructions = sp_function_list_of_instructions(profile, metric);
     if (request->want_functions)
         result->functions =
             sp_function_list_new(profile, metric, request->function_order, request->function_limit);
@@ -205,7 +210,7 @@ static void read_one(Collector *collector, const char *path)
     SpReadOptions options = request->read;
     options.skip_samples = !request->filter.flat && !request->want_profile;
     options.needs_samples = request->filter.flat;
-    options.skip_lines = !request->want_lines;
+    options.skip_lines = !request->want_lines && !request->want_instructions;
     options.threads = collector->worker->threads;
     options.progress = collector->worker->progress;
     g_autoptr(GError) error = NULL;

@@ -23,6 +23,7 @@ typedef struct {
 
     bool want_claims;
     bool want_origin;
+    bool want_instructions;
     bool want_functions;
     SpFunctionOrder function_order;
     size_t function_limit; /* 0 for all */

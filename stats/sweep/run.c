@@ -7,6 +7,7 @@ static void free_cpu(void *data)
     sp_breakdown_clear(&result->categories);
     g_clear_pointer(&result->claims, g_array_unref);
     sp_function_list_free(result->functions);
+    sp_function_list_free(result->instructions);
     sp_profile_free(result->profile);
     g_free(result->cpu);
     g_free(result->path);

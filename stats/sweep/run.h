@@ -27,11 +27,12 @@ typedef struct {
     SpCost total;
     SpCost untraced; /* beside the total, if the metric is `ticks` */
 
-    SpBreakdown categories;    /* zeroed unless asked for */
-    GArray *claims;            /* of SpNamedClaim; NULL unless asked for */
-    SpFunctionList *functions; /* NULL unless asked for */
-    SpProfile *profile;        /* the same */
-    SpMetricId metric_id;      /* in `profile` */
+    SpBreakdown categories;       /* zeroed unless asked for */
+    GArray *claims;               /* of SpNamedClaim; NULL unless asked for */
+    SpFunctionList *functions;    /* NULL unless asked for */
+    SpFunctionList *instructions; /* the same; each is named FUNCTION+OFFSET */
+    SpProfile *profile;           /* the same */
+    SpMetricId metric_id;         /* in `profile` */
 } SpCpuResult;
 
 /* Reference counted. */

@@ -36,13 +36,16 @@ static const char *const end_marks[] = {"_end",        "__end__",      "_edata",
                                         "__bss_start", "_bss_end__",   "__bss_end__",
                                         "__BSS_END__", "__per_cpu_end"};
 
-static SpSymbolId add_name(SpCodeMap *code, SpSpan name)
+/* The kernel and a program may each have a function of one name, such as memcpy. */
+static SpSymbolId add_name(SpCodeMap *code, SpSpan name, SpSpace space)
 {
-    SpSymbolId id = sp_symbols_add(&code->symbols, name);
+    SpSymbolId id =
+        sp_symbols_add_at(&code->symbols, name, sp_span_of(""), space == SP_SPACE_KERNEL);
     if (id == code->functions->len) {
         const char *roi = code->options->roi;
         SpFunction function = {
             .whole = id,
+            .is_users = space == SP_SPACE_USER,
             .role = (uint8_t)sp_linux_role(name),
             .is_roi =
                 roi && sp_function_is_named(sp_symbols_name(&code->symbols, id), roi, sp_demangle),
@@ -52,12 +55,12 @@ static SpSymbolId add_name(SpCodeMap *code, SpSpan name)
     return id;
 }
 
-static SpSymbolId add_function(SpCodeMap *code, SpSpan name)
+static SpSymbolId add_function(SpCodeMap *code, SpSpan name, SpSpace space)
 {
-    SpSymbolId id = add_name(code, name);
+    SpSymbolId id = add_name(code, name, space);
     const char *cold = sp_span_find(name, ".cold");
     if (cold) {
-        SpSymbolId whole = add_name(code, sp_span_between(name.data, cold));
+        SpSymbolId whole = add_name(code, sp_span_between(name.data, cold), space);
         g_array_index(code->functions, SpFunction, id).whole = whole;
     }
     return id;
@@ -68,7 +71,8 @@ bool sp_code_map_init(SpCodeMap *code, const SpReadOptions *options, GError **er
     *code = (SpCodeMap){.options = options};
     code->functions = g_array_new(false, false, sizeof(SpFunction));
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_functions); i++)
-        add_name(code, sp_span_of(fixed_functions[i]));
+        add_name(code, sp_span_of(fixed_functions[i]),
+                 i == SP_FUNCTION_PLT || i >= SP_FUNCTION_INIT ? SP_SPACE_USER : SP_SPACE_UNKNOWN);
     if (options->binaries)
         code->elf = sp_elf_symbols_open(options->binaries, error);
     return !options->binaries || code->elf;
@@ -98,17 +102,19 @@ static bool names_a_function(const SpExecLine *line)
 
 static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *place)
 {
-    const SpInterned *last = &code->symbols.keys.items[code->last_printed];
-    bool is_last = code->last_printed && line->offset < MAX_FUNCTION_SIZE &&
-                   sp_span_equal(line->symbol, (SpSpan){last->text, last->length});
+    bool is_last = code->last_printed && code->last_space == place->space &&
+                   line->offset < MAX_FUNCTION_SIZE &&
+                   sp_span_is(line->symbol, sp_symbols_name(&code->symbols, code->last_printed));
     if (!is_last && !names_a_function(line))
         return;
     place->may_be_init = line->offset && sp_span_is(line->symbol, "_init");
     if (place->may_be_init || sp_span_is(line->symbol, "_PROCEDURE_LINKAGE_TABLE_")) {
         place->function = SP_FUNCTION_PLT;
     } else {
-        place->function = is_last ? code->last_printed : add_function(code, line->symbol);
+        place->function =
+            is_last ? code->last_printed : add_function(code, line->symbol, place->space);
         code->last_printed = place->function;
+        code->last_space = place->space;
         place->start = place->pc - line->offset;
         place->is_entry = line->offset == 0;
         place->may_be_thumb = line->offset % 2 && !(line->has_pc && line->pc % 2);
@@ -118,7 +124,7 @@ static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *pl
 static void take_function(SpCodeMap *code, const SpElfFunction *function, SpPlace *place)
 {
     code->elf_was_used = true;
-    place->function = add_function(code, sp_span_of(function->name));
+    place->function = add_function(code, sp_span_of(function->name), place->space);
     place->start = function->start;
     place->is_entry = place->pc == function->start && place->function != SP_FUNCTION_PLT;
 }
@@ -266,7 +272,7 @@ const char *sp_code_map_name(const SpCodeMap *code, SpSymbolId function)
     if (function == SP_FUNCTION_KERNEL)
         return "kernel";
     if (sp_function_is_unnamed(function))
-        return code->has_kernel ? "user" : SP_UNKNOWN_SYMBOL;
+        return code->has_kernel ? SP_USER_CODE : SP_UNKNOWN_SYMBOL;
     return sp_symbols_name(&code->symbols, function);
 }
 

@@ -61,6 +61,7 @@ typedef struct {
 typedef struct {
     SpSymbolId whole; /* f for f.cold, else the function itself */
     bool is_roi;
+    bool is_users;
     uint8_t role; /* SpRole, if it turns out to be the kernel's */
 } SpFunction;
 
@@ -73,7 +74,8 @@ typedef struct {
     SpElfSymbols *elf;       /* NULL without binaries */
     SpStrings printed;       /* symbols that came without an address */
     SpSymbolId last_printed; /* most lines have the symbol of the one before */
-    bool has_kernel;         /* an instruction has run in its half of the address space */
+    SpSpace last_space;
+    bool has_kernel; /* an instruction has run in its half of the address space */
     bool elf_was_used;
     char *misplaced;        /* the first symbol that the binaries have elsewhere */
     uint64_t n_calls;       /* of named functions */

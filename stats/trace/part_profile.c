@@ -82,8 +82,11 @@ static void copy_costs(const Copier *copier, SpCosts *to, size_t row, const SpAc
 
 static SpSymbolId copy_symbol(const Copier *copier, SpSymbolId function)
 {
-    const char *name = sp_code_map_name(copier->ledger->code, function);
-    return sp_symbols_add(&copier->profile->symbols, sp_span_of(name));
+    const SpCodeMap *code = copier->ledger->code;
+    bool is_marked = code->has_kernel && sp_code_map_function(code, function)->is_users;
+    return sp_symbols_add_at(&copier->profile->symbols,
+                             sp_span_of(sp_code_map_name(code, function)),
+                             sp_span_of(is_marked ? SP_USER_CODE : ""), 0);
 }
 
 static int compare_numbers(const void *a, const void *b)

@@ -37,7 +37,8 @@ static bool compares_every(const SpStudy *study, SpFamily family)
 static bool is_digest(const SpStudy *study, const SpCompareOutputFlags *flags)
 {
     return !flags->limit.given &&
-           (compares_every(study, SP_FAMILY_STAT) || compares_every(study, SP_FAMILY_SYMBOL));
+           (compares_every(study, SP_FAMILY_STAT) || compares_every(study, SP_FAMILY_SYMBOL) ||
+            compares_every(study, SP_FAMILY_INSTRUCTION));
 }
 
 static bool has_all_shares(const SpStudy *study)
@@ -71,7 +72,7 @@ static bool names_no_measure(const SpStudy *study)
 {
     const SpCompareFlags *flags = &study->flags.compare;
     return study->purpose == SP_STUDY_COMPARE && study->reads_stats && !flags->stats &&
-           !flags->categories && !flags->symbols;
+           !flags->categories && !flags->symbols && !flags->instructions;
 }
 
 static bool save_causes(const SpComparison *result, const char *path, GError **error)

@@ -189,6 +189,16 @@ class ByInstruction(CyclesTest):
         self.assertIn("no instruction of a function 'absent'",
                       self.refusal("annotate", "-f", CYCLES / "o3-commit.gz", "--asm", "absent"))
 
+    def test_compare_ranks_instructions(self):
+        for name, late in ("base", 0), ("new", 30):
+            self.write(f"{name}/trace.out", "".join(committing({
+                7: [(0, 1, 4, ADD)], 9 + late: [(1, 2, 8, LOAD)], 10 + late: [(2, 3, 12, ADD)]})))
+        rows = self.rows("compare", "base", "new", "--instructions")
+        self.assertEqual({row["measure"]: row["delta"] for row in rows},
+                         {"instruction:f+4": "0", "instruction:f+8": "15000",
+                          "instruction:f+12": "0"})
+        self.call("check", "base", "new", "--max-rise", "instruction:f+8=10%", status=1)
+
     def test_callgrind_output_has_addresses(self):
         trace = CYCLES / "o3-commit.gz"
         text = self.call("convert", trace, "--to", "callgrind").stdout

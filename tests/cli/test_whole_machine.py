@@ -186,6 +186,15 @@ class Modes(MachineTest):
         self.assertEqual(self.stacks(trace, "--split", "mode"), {
             "system.cpu.user": {"user": 2}, "system.cpu.kernel": {"k_main": 1, "user;kernel": 2}})
 
+    def test_a_programs_named_functions_are_user_time_and_not_the_kernels(self):
+        text = trace_text("main call; memcpy; memcpy+4; k_irq call; k_copy ret; k_irq+4 iret;"
+                          "memcpy+8").replace("@k_copy", "@memcpy")
+        trace = self.write("trace.out", text)
+        self.assertEqual({row["symbol"]: row["self"] for row in self.rows(trace, "--metric", "insts")},
+                         {"main": "1", "memcpy (user)": "3", "k_irq": "2", "memcpy": "1"})
+        rows = by(self.rows(trace, "-c", "--metric", "insts"), "category")
+        self.assertEqual([rows[name]["value"] for name in ("copy", "other")], ["1", "0"])
+
     def test_a_program_may_have_a_function_named_kernel(self):
         self.assertEqual(self.stacks(self.trace("main call; kernel; kernel+4 call; kernel ret;"
                                                 "kernel+8")),
