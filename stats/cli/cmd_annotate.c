@@ -173,8 +173,8 @@ static bool annotate(const Options *options, const SpLineFilter *filter, char **
              : NULL;
     if (!profile || !check_profile(profile, options, error))
         return false;
-    g_autoptr(SpAnnotation) annotation = sp_annotate(profile, metric, filter);
-    if (!find_sources(annotation, options, jobs, names, error))
+    g_autoptr(SpAnnotation) annotation = sp_annotate(profile, metric, filter, error);
+    if (!annotation || !find_sources(annotation, options, jobs, names, error))
         return false;
     warn_if_empty(annotation);
     if (sp_output_is_text(&options->output))

@@ -8,6 +8,7 @@
 #include "stats/study/tables.h"
 #include "stats/view/stats_explain.h"
 #include "stats/view/stats_survey.h"
+#include "stats/view/table/effects_table.h"
 #include "stats/view/table/results_table.h"
 #include "util/output.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const char *list;
     bool varying;
     bool explain;
+    bool effects;
     SpOptionalCount limit;
 } Options;
 
@@ -31,17 +33,22 @@ static bool is_reshaped(const SpShapeFlags *shape)
 static bool check_flags(const Options *options, GError **error)
 {
     bool surveys = options->list || options->varying;
-    if ((options->list != NULL) + options->varying + options->explain > 1)
-        return sp_fail(error, "choose one of --list, --varying and --explain");
+    bool pareto = options->study.pareto != NULL;
+    bool has_own_table = surveys || options->explain || options->effects;
+    if ((options->list != NULL) + options->varying + options->explain + options->effects + pareto >
+        1)
+        return sp_fail(error, "choose one of --list, --varying, --explain, --effects and --pareto");
+    if (options->study.shape.pivot && (options->effects || pareto))
+        return sp_fail(error, "--effects and --pareto take no --pivot");
     if (surveys && is_reshaped(&options->study.shape))
         return sp_fail(error, "--list and --varying look at the runs as they are, so they can't be "
                               "weighted, normalised, grouped or pivoted");
     if (options->list && *options->list && options->study.compare.stats)
         return sp_fail(error, "give --list a glob, or give -s, but not both");
-    if (options->plot.path && (surveys || options->explain))
-        return sp_fail(error, "--plot can't draw --list, --varying or --explain");
-    if (options->plot.figure.sort_by && (surveys || options->explain))
-        return sp_fail(error, "--sort-by can't sort --list, --varying or --explain");
+    if (options->plot.path && has_own_table)
+        return sp_fail(error, "--plot can't draw --list, --varying, --explain or --effects");
+    if (options->plot.figure.sort_by && has_own_table)
+        return sp_fail(error, "--sort-by can't sort --list, --varying, --explain or --effects");
     if (!sp_check_plot_flags(&options->plot, error))
         return false;
     return surveys || !options->limit.given ||
@@ -66,6 +73,18 @@ static SpTable *explain(const SpStudy *study, GError **error)
     return runs ? sp_explain_stats(study->stats, runs) : NULL;
 }
 
+static SpTable *weigh_axes(const Options *options, SpStudy *study, GError **error)
+{
+    if (!sp_study_read(study, error))
+        return NULL;
+    g_auto(SpNotes) notes = {0};
+    g_autoptr(SpResults) results = NULL;
+    g_autoptr(GArray) effects = sp_study_effects(study, &results, &notes, error);
+    sp_notes_print(&notes, NULL);
+    bool for_people = sp_output_format(&options->output)->for_people;
+    return effects ? sp_effects_table(effects, results->rows->len, for_people) : NULL;
+}
+
 static SpTable *tabulate(const Options *options, SpStudy *study, GError **error)
 {
     SpFigure figure;
@@ -75,7 +94,7 @@ static SpTable *tabulate(const Options *options, SpStudy *study, GError **error)
     g_auto(SpNotes) notes = {0};
     g_autoptr(SpResults) results = sp_figure_results(&figure, &notes, error);
     sp_notes_print(&notes, NULL);
-    if (!results ||
+    if (!results || !sp_results_advance(&results, sp_study_front(study, results, error)) ||
         (options->plot.path && !sp_save_figure(&figure, results, &options->plot, error)) ||
         !sp_results_advance(&results, sp_study_pivot(study, results, error)))
         return NULL;
@@ -103,6 +122,7 @@ static int run_once(const Options *options, char **paths, bool prints_table, GEr
                            "profiles or saved baselines"));
     g_autoptr(SpTable) table = surveys            ? survey(options, study, error)
                                : options->explain ? explain(study, error)
+                               : options->effects ? weigh_axes(options, study, error)
                                                   : tabulate(options, study, error);
     if (table && !prints_table && !options->output.path)
         return SP_EXIT_DONE;
@@ -186,6 +206,10 @@ static const SpFlag own_flags[] = {
     {"limit", 'n', SP_FLAG_COUNT, AT(limit), "N",
      "Rows of those two (default: all, but 30 of --varying as text; 0 is all)"},
     {"explain", 0, SP_FLAG_SWITCH, AT(explain), NULL, "Show the real stats behind each column"},
+    {"effects", 0, SP_FLAG_SWITCH, AT(effects), NULL,
+     "Each axis's and each pair's share of the variance, with F and p"},
+    {"pareto", 0, SP_FLAG_TEXT, AT(study.pareto), "max:STAT,min:STAT",
+     "Mark the rows that no other beats on these goals"},
     {"delta", 0, SP_FLAG_SWITCH, AT(study.delta), NULL,
      "Differences between consecutive dumps, for runs that never reset"},
     {0},

@@ -252,8 +252,10 @@ SpAnovaTerm *sp_anova(const SpAnovaData *data, GError **error)
         number_columns(&model, term);
     size_t width = model.n_columns;
     if (width > SP_ANOVA_MAX_PARAMETERS) {
-        sp_fail(error, "the axes and their pairs have %zu parameters, and the limit is %d", width,
-                SP_ANOVA_MAX_PARAMETERS);
+        sp_fail(error,
+                "the axes and their pairs have %zu parameters, and the limit is %d; collapse some "
+                "with --group-by",
+                width, SP_ANOVA_MAX_PARAMETERS);
         return NULL;
     }
     model.counts = g_new0(double, width *width);

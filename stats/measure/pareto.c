@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "stats/measure/arrange.h"
 #include "stats/measure/partition.h"
-#include "util/text.h"
 
 typedef struct {
     const SpResults *results;
@@ -45,19 +45,13 @@ static bool has_value(const SpResults *results, const SpRow *row, guint column)
 
 static bool find_column(const SpResults *results, const char *name, guint *column, GError **error)
 {
-    g_autofree const char **names = g_new0(const char *, sp_results_width(results) + 1);
-    for (*column = 0; *column < sp_results_width(results); ++*column) {
-        names[*column] = sp_results_measure(results, *column)->name;
-        if (!g_str_equal(names[*column], name))
-            continue;
-        for (guint i = 0; i < results->rows->len; i++) {
-            if (has_value(results, sp_results_row(results, i), *column))
-                return true;
-        }
-        return sp_fail(error, "--pareto: no row has a value for '%s'", name);
+    if (!sp_find_column(results, "--pareto", name, column, error))
+        return false;
+    for (guint i = 0; i < results->rows->len; i++) {
+        if (has_value(results, sp_results_row(results, i), *column))
+            return true;
     }
-    g_autofree char *advice = sp_suggest(name, names);
-    return sp_fail(error, "--pareto: '%s' is not one column; %s", name, advice);
+    return sp_fail(error, "--pareto: no row has a value for '%s'", name);
 }
 
 /* Above 0 if `a` is the better. */

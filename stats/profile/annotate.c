@@ -1,5 +1,7 @@
 #include "stats/profile/annotate.h"
 
+#include "util/text.h"
+
 typedef struct {
     SpAnnotation *annotation;
     const SpLineFilter *filter;
@@ -43,21 +45,21 @@ static void sum_lines(Summer *summer)
 }
 
 /* Whether each name starts with a match. */
-static bool *match_names(const SpStrings *names, const GRegex *regex)
+static bool *match_names(const SpStrings *names, const GRegex *regex, GError **error)
 {
     bool *matches = g_new(bool, names->count);
     for (uint32_t id = 0; id < names->count; id++)
-        matches[id] = !regex || g_regex_match(regex, sp_strings_text(names, id),
-                                              G_REGEX_MATCH_ANCHORED, NULL);
+        matches[id] = !regex || sp_regex_search(regex, sp_strings_text(names, id),
+                                                G_REGEX_MATCH_ANCHORED, NULL, error);
     return matches;
 }
 
-static void sum_op_records(Summer *summer)
+static void sum_op_records(Summer *summer, GError **error)
 {
     SpAnnotation *annotation = summer->annotation;
     const SpOpRecords *ops = &annotation->profile->ops;
-    g_autofree bool *is_node = match_names(&ops->names, summer->filter->node);
-    g_autofree bool *is_op = match_names(&ops->names, summer->filter->op);
+    g_autofree bool *is_node = match_names(&ops->names, summer->filter->node, error);
+    g_autofree bool *is_op = match_names(&ops->names, summer->filter->op, error);
     g_auto(SpIntMap) nodes = {0}; /* (device, node) → a small number */
     g_auto(SpIntMap) seen = {0};  /* (row, that number) */
     for (size_t i = 0; i < ops->count; i++) {
@@ -105,21 +107,27 @@ static void finish_file(const SpAnnotation *annotation, SpAnnotatedFile *file)
     }
 }
 
-SpAnnotation *sp_annotate(const SpProfile *profile, SpMetricId metric, const SpLineFilter *filter)
+SpAnnotation *sp_annotate(const SpProfile *profile, SpMetricId metric, const SpLineFilter *filter,
+                          GError **error)
 {
-    SpAnnotation *annotation = sp_annotation_new(profile, metric);
+    g_autoptr(SpAnnotation) annotation = sp_annotation_new(profile, metric);
     for (uint32_t id = 0; id < profile->lines.files.count; id++)
         sp_annotation_add_file(annotation, sp_strings_text(&profile->lines.files, id));
     Summer summer = {.annotation = annotation, .filter = filter};
+    g_autoptr(GError) failure = NULL;
     if (profile->ops.count)
-        sum_op_records(&summer);
+        sum_op_records(&summer, &failure);
     else
         sum_lines(&summer);
     sp_int_map_clear(&summer.places);
     sp_costs_clear(&summer.largest);
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
 
     for (guint i = 0; i < annotation->files->len; i++)
         finish_file(annotation, annotation->files->pdata[i]);
     g_ptr_array_sort(annotation->files, costliest_first);
-    return annotation;
+    return g_steal_pointer(&annotation);
 }

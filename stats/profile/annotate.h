@@ -13,4 +13,5 @@ typedef struct {
 } SpLineFilter;
 
 /* Every file of the profile is in the result, even if the filter leaves it no line. */
-SpAnnotation *sp_annotate(const SpProfile *profile, SpMetricId metric, const SpLineFilter *filter);
+SpAnnotation *sp_annotate(const SpProfile *profile, SpMetricId metric, const SpLineFilter *filter,
+                          GError **error);

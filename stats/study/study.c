@@ -81,6 +81,7 @@ void sp_study_free(SpStudy *study)
     }
     sp_measures_unref(study->measures);
     g_ptr_array_unref(study->columns);
+    g_clear_pointer(&study->goals, g_array_unref);
     g_ptr_array_unref(study->checks);
     g_hash_table_unref(study->hints_seen);
     g_free(study);

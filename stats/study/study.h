@@ -39,6 +39,7 @@ typedef struct {
     SpShapeFlags shape;
     SpCompareFlags compare;
     bool delta;
+    const char *pareto;
     bool sum_dumps;
     const char *base;   /* a directory, a job file, one run's file or a saved baseline; or NULL */
     char *const *paths; /* of the new side, which is the only one unless there is a base */
@@ -70,6 +71,7 @@ typedef struct {
     SpMeasures *measures;
 
     GPtrArray *columns; /* of SpCheck, without limits: the measures that were named, in order */
+    GArray *goals;      /* of SpGoal, whose measures are among those; NULL without --pareto */
     GPtrArray *checks;  /* of SpCheck: what is compared, with any limits */
     bool is_gate;
     bool compares_all; /* no measure was named, so every stat, category or symbol is compared */

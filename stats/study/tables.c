@@ -2,6 +2,9 @@
 
 #include "stats/compare/check_scope.h"
 #include "stats/measure/cost_steps.h"
+#include "stats/measure/effects.h"
+#include "stats/measure/pareto.h"
+#include "stats/measure/partition.h"
 #include "stats/measure/pivot.h"
 #include "stats/measure/stat_order.h"
 
@@ -164,6 +167,30 @@ SpResults *sp_study_breakdown(const SpStudy *study, SpRows rows, SpNotes *notes,
     g_autoptr(SpResults) runs = runs_needing(study, false, true);
     g_autoptr(SpResults) shaped = shape(study, runs, rows, true, notes, error);
     return shaped ? sp_select_breakdown(shaped, &study->profiles) : NULL;
+}
+
+SpResults *sp_study_front(const SpStudy *study, SpResults *results, GError **error)
+{
+    return study->goals ? sp_mark_pareto_front(results, study->goals, error)
+                        : sp_results_ref(results);
+}
+
+GArray *sp_study_effects(SpStudy *study, SpResults **results, SpNotes *notes, GError **error)
+{
+    SpShaping *shaping = &study->sides[SP_NEW].shaping;
+    SpAxes repeats = shaping->repeats & ~shaping->named;
+    if (!shaping->has_groups && !shaping->weights.by_job)
+        shaping->repeats = 0;
+    *results = sp_study_table(study, SP_SHAPED, notes, error);
+    if (!*results)
+        return NULL;
+    SpAxes axes = (*results)->axes & (SP_JOB_SET_AXES | SP_INNER_AXES) & ~repeats;
+    if (sp_count_parts((*results)->rows, axes) < 2) {
+        sp_fail(error, "--effects needs an axis with several values; name the axes with --pattern, "
+                       "--config or a job file");
+        return NULL;
+    }
+    return sp_find_effects(*results, axes, error);
 }
 
 SpResults *sp_study_pivot(const SpStudy *study, SpResults *results, GError **error)

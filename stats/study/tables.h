@@ -20,5 +20,12 @@ SpResults *sp_study_breakdown(const SpStudy *study, SpRows rows, SpNotes *notes,
 /* Those columns of any table of runs. */
 SpResults *sp_select_breakdown(SpResults *results, const SpProfileRequest *request);
 
+/* `results` after --pareto, if that was given. */
+SpResults *sp_study_front(const SpStudy *study, SpResults *results, GError **error);
+
+/* What sp_find_effects() makes of the table, which is left in `*results`. Repeats aren't averaged,
+ * as they are the measure of noise, unless weights or groups need that. */
+GArray *sp_study_effects(SpStudy *study, SpResults **results, SpNotes *notes, GError **error);
+
 /* `results` after --pivot, if that was given. */
 SpResults *sp_study_pivot(const SpStudy *study, SpResults *results, GError **error);

@@ -1,5 +1,6 @@
 #include "stats/study/wanted.h"
 
+#include "stats/measure/pareto.h"
 #include "stats/study/sides.h"
 
 bool sp_flags_have_limits(const SpCompareFlags *flags)
@@ -139,6 +140,29 @@ static bool find_tolerance(SpStudy *study, GError **error)
            sp_fail(error, "a --tolerance in points needs --share, and no stats");
 }
 
+static bool has_column_for(const SpStudy *study, const char *name)
+{
+    SpFamily family = sp_family_of(name);
+    for (guint i = 0; i < study->columns->len; i++) {
+        const SpCheck *check = study->columns->pdata[i];
+        if (check->family == family &&
+            g_strcmp0(check->pattern, name + strlen(sp_family_prefix(family))) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool add_goals(SpStudy *study, GError **error)
+{
+    study->goals = sp_parse_goals(study->flags.pareto, error);
+    for (guint i = 0; study->goals && i < study->goals->len; i++) {
+        const char *name = g_array_index(study->goals, SpGoal, i).measure;
+        if (!has_column_for(study, name))
+            sp_checks_add_measure(study->columns, name);
+    }
+    return study->goals != NULL;
+}
+
 bool sp_study_find_wanted(SpStudy *study, GError **error)
 {
     const SpCompareFlags *flags = &study->flags.compare;
@@ -151,6 +175,8 @@ bool sp_study_find_wanted(SpStudy *study, GError **error)
     bool has_named =
         study->purpose == SP_STUDY_REPORT ? flags->stats != NULL : study->columns->len > 0;
     if (shows_table && !has_named && !sp_add_job_file_measures(study->columns, study, error))
+        return false;
+    if (study->flags.pareto && !add_goals(study, error))
         return false;
     if (study->purpose == SP_STUDY_SAVE)
         return add_limits(study->checks, study, error);

@@ -6,7 +6,7 @@ from collections import Counter
 from decimal import Decimal
 
 from stack_support import PUBLIC, StackTest, samples_under
-from support import by, caps, needs_corpus, needs_program
+from support import DATA, by, caps, needs_corpus, needs_program
 
 
 def event(phase, name, ts, dur=None, **more):
@@ -205,6 +205,13 @@ class Tracers(StackTest):
                    process(4, "/gpu:0/stream:13 Compute"), event("X", "Copy", 0, 3, pid=4)]
         for events in (copies + streams, copies):
             self.assertEqual(self.stacks_of(trace(*events)), {"MatMul": 5, "Copy": 3})
+
+    def test_our_own_timeline_keeps_every_tick(self):
+        path = DATA / "exec" / "x86-atomic.gz"
+        self.call("convert", path, "--to", "chrome", "-o", "timeline.json")
+        ticks = {stack: cost for stack, cost in self.stacks(path).items() if cost}
+        read_back = self.stacks("timeline.json")
+        self.assertEqual({stack: 10**6 * cost for stack, cost in read_back.items()}, ticks)
 
     @needs_program("clang")
     def test_clang_s_own_totals_are_ours_and_are_not_added_again(self):

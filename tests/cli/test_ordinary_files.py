@@ -48,6 +48,9 @@ class Patterns(StackTest):
                       ["--pattern", "{x:(a+)+}b"]):
             self.assertIn("backtracks too much",
                           self.refusal("runs", "--profile-files", "p.folded", *flags), flags)
+        self.write("ops.csv", "device,node,op,file,line,op_start_us,op_end_us,all_end_us\n"
+                              f"d,{name},o,a.py,1,0,1,1\n")
+        self.assertIn("backtracks", self.refusal("annotate", "-f", "ops.csv", "--node", regex))
 
     def categories(self, rules, stacks):
         rows = self.rows("-f", self.write("p", stacks), "-c", "--rules", rules)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#define LARGE 1e6          /* decimals past this are only noise */
 #define UNREMARKABLE_GAP 1 /* in percentage points */
 
 static void add_figure(SpTable *table, double figure)
@@ -9,14 +10,16 @@ static void add_figure(SpTable *table, double figure)
     sp_table_add_value(table, isnan(figure) ? SP_ABSENT : sp_value_real(figure));
 }
 
-static void add_effect(SpTable *table, const char *stat, const SpEffect *effect)
+static void add_effect(SpTable *table, const char *stat, const SpEffect *effect, bool for_people)
 {
     const SpAnovaTerm *figures = &effect->figures;
     bool is_known = figures->df || figures->factors[0] == SP_NO_FACTOR;
     sp_table_add_text(table, stat);
     sp_table_add_text(table, effect->name);
     sp_table_add_value(table, sp_value_integer((int64_t)figures->df));
-    add_figure(table, is_known ? figures->sum_sq : NAN);
+    double sum_sq =
+        for_people && figures->sum_sq > LARGE ? round(figures->sum_sq) : figures->sum_sq;
+    add_figure(table, is_known ? sum_sq : NAN);
     add_figure(table, is_known ? effect->share : NAN);
     add_figure(table, figures->f);
     add_figure(table, figures->p);
@@ -54,7 +57,7 @@ SpTable *sp_effects_table(const GArray *columns, guint n_rows, bool for_people)
         for (guint j = 0; j < column->effects->len; j++) {
             const SpEffect *effect = &g_array_index(column->effects, SpEffect, j);
             if (!for_people || effect->figures.df || effect->figures.factors[1] == SP_NO_FACTOR)
-                add_effect(table, column->measure->name, effect);
+                add_effect(table, column->measure->name, effect, for_people);
         }
         add_remarks(footer, column, n_rows);
     }
