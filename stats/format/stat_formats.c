@@ -5,7 +5,7 @@
 #include "stats/format/stat_format.h"
 #include "util/path.h"
 
-#define SHORT_HEAD 2048
+#define SHORT_HEAD 512
 #define LONG_HEAD ((size_t)64 * 1024)
 
 extern const SpStatFormat sp_stats_json_format;

@@ -9,8 +9,10 @@ typedef struct {
 
 struct SpStatSink {
     SpStatCatalog *catalog;
-    SpStrings names; /* those met so far, to spare the catalog's lock */
-    GArray *entries; /* of Entry, by the id in `names` */
+    SpStrings names;      /* those met so far, to spare the catalog's lock */
+    GArray *entries;      /* of Entry, by the id in `names` */
+    SpStrings parts;      /* that sp_sink_wants_any() was asked about */
+    GArray *parts_wanted; /* of bool, by the id in `parts` */
 
     SpDump *dump;
     uint64_t file;
@@ -24,6 +26,7 @@ SpStatSink *sp_sink_new(SpStatCatalog *catalog)
     SpStatSink *sink = g_new0(SpStatSink, 1);
     sink->catalog = catalog;
     sink->entries = g_array_new(false, false, sizeof(Entry));
+    sink->parts_wanted = g_array_new(false, false, sizeof(bool));
     sink->name = g_string_new(NULL);
     return sink;
 }
@@ -33,6 +36,8 @@ void sp_sink_free(SpStatSink *sink)
     if (!sink)
         return;
     sp_strings_clear(&sink->names);
+    sp_strings_clear(&sink->parts);
+    g_array_unref(sink->parts_wanted);
     g_array_unref(sink->entries);
     g_string_free(sink->name, true);
     g_clear_error(&sink->failure);
@@ -61,8 +66,12 @@ size_t sp_sink_enter(SpStatSink *sink, const char *joint, SpSpan part)
     }
     for (; mark && *joint; joint++)
         g_string_append_c(name, *joint);
-    for (size_t i = 0; i < part.length; i++)
-        g_string_append_c(name, (unsigned char)part.data[i] <= ' ' ? '_' : part.data[i]);
+    g_string_append_len(name, part.data, (gssize)part.length);
+    char *added = name->str + name->len - part.length;
+    for (size_t i = 0; i < part.length; i++) {
+        if ((unsigned char)added[i] <= ' ')
+            added[i] = '_';
+    }
     return mark;
 }
 
@@ -123,6 +132,26 @@ void sp_sink_put_as(SpStatSink *sink, const char *joint, const char *part, SpVal
     size_t mark = sp_sink_enter(sink, joint, sp_span_of(part));
     sp_sink_put(sink, value, unit, "");
     sp_sink_leave(sink, mark);
+}
+
+bool sp_sink_wants_any(SpStatSink *sink, const char *part, void (*put_all)(SpStatSink *sink))
+{
+    size_t mark = sp_sink_enter(sink, ".", sp_span_of(part));
+    uint32_t id = sp_strings_add(&sink->parts, (SpSpan){sink->name->str, sink->name->len});
+    if (id == sink->parts_wanted->len) {
+        SpDump *real = sink->dump;
+        g_autoptr(SpDump) trial = sink->dump = sp_dump_new(0);
+        put_all(sink);
+        sink->dump = real;
+        for (guint i = 0; i < trial->stats->len; i++) {
+            uint32_t name =
+                sp_strings_find(&sink->names, sp_span_of(sp_dump_stat(trial, i)->info->name));
+            g_array_index(sink->entries, Entry, name).file = 0;
+        }
+        g_array_append_vals(sink->parts_wanted, &(bool){trial->stats->len > 0}, 1);
+    }
+    sp_sink_leave(sink, mark);
+    return g_array_index(sink->parts_wanted, bool, id);
 }
 
 void sp_sink_hint(SpStatSink *sink, const char *text)

@@ -35,6 +35,10 @@ void sp_sink_put_as(SpStatSink *sink, const char *joint, const char *part, SpVal
 /* Makes the name known, and says whether it is wanted. */
 bool sp_sink_wants(SpStatSink *sink);
 
+/* Whether any stat under `part` is wanted, so that a reader may pass over the rest. The first time,
+ * it calls `put_all` at that name, to put every stat that could be there; none is kept. */
+bool sp_sink_wants_any(SpStatSink *sink, const char *part, void (*put_all)(SpStatSink *sink));
+
 /* Something that the user should know of the file. `text` must last. */
 void sp_sink_hint(SpStatSink *sink, const char *text);
 const char *sp_sink_last_hint(const SpStatSink *sink); /* NULL if the file gave none */

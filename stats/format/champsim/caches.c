@@ -3,17 +3,16 @@
 #include <inttypes.h>
 
 /* cpu0_L1D becomes cpu0.L1D. Until 2021, a core's own caches had no prefix. */
-static void rename_cache(SpChampSimCache *cache)
+static void rename_cache(char name[SP_CHAMPSIM_NAME_SIZE], uint64_t cpu)
 {
     static const char *const private_names[] = {"L1D", "L1I", "L2C", "ITLB", "DTLB", "STLB", NULL};
-    char *name = cache->name;
     if (g_str_has_prefix(name, "cpu")) {
         char *joint = name + strlen("cpu") + strspn(name + strlen("cpu"), "0123456789");
         if (*joint == '_')
             *joint = '.';
     } else if (g_strv_contains(private_names, name)) {
         g_autofree char *bare = g_strdup(name);
-        g_snprintf(name, sizeof cache->name, "cpu%" PRIu64 ".%s", cache->cpu, bare);
+        g_snprintf(name, SP_CHAMPSIM_NAME_SIZE, "cpu%" PRIu64 ".%s", cpu, bare);
     }
 }
 
@@ -47,6 +46,8 @@ static SpAccessCounts demand_of(const SpChampSimCache *cache)
 
 static void put_counts(SpStatSink *sink, const char *type, const SpAccessCounts *counts)
 {
+    if (sp_value_is_absent(counts->hit) && sp_value_is_absent(counts->miss))
+        return;
     size_t mark = sp_sink_enter(sink, ".", sp_span_of(type));
     sp_sink_put_as(sink, ".", "access", sp_value_add(counts->hit, counts->miss), "Count");
     sp_sink_put_as(sink, ".", "hit", counts->hit, "Count");
@@ -91,7 +92,6 @@ static void put_cache(SpStatSink *sink, const SpChampSimCache *uses, size_t coun
     for (SpAccessType type = 0; type < SP_ACCESS_TYPES; type++)
         add_counts(&total, &sum.counts[type]);
 
-    size_t mark = sp_sink_enter(sink, ".", sp_span_of(sum.name));
     put_counts(sink, "TOTAL", &total);
     for (SpAccessType type = 0; type < SP_ACCESS_TYPES; type++)
         put_counts(sink, sp_access_type_names[type], &sum.counts[type]);
@@ -104,7 +104,27 @@ static void put_cache(SpStatSink *sink, const SpChampSimCache *uses, size_t coun
     sp_sink_put_as(sink, ".", "prefetch.useful", sum.prefetch_useful, "Count");
     sp_sink_put_as(sink, ".", "prefetch.useless", sum.prefetch_useless, "Count");
     sp_sink_put_as(sink, ".", "avg_miss_latency", miss_latency_of(uses, count), "Cycle/Count");
-    sp_sink_leave(sink, mark);
+}
+
+static void put_every_stat(SpStatSink *sink)
+{
+    SpValue one = sp_value_integer(1);
+    SpChampSimCache model = {.prefetch_requested = one,
+                             .prefetch_issued = one,
+                             .prefetch_useful = one,
+                             .prefetch_useless = one,
+                             .miss_latency = one};
+    for (SpAccessType type = 0; type < SP_ACCESS_TYPES; type++)
+        model.counts[type] = (SpAccessCounts){one, one, one};
+    put_cache(sink, &model, 1, false);
+}
+
+bool sp_champsim_wants_cache(SpStatSink *sink, const SpChampSimCache *cache)
+{
+    char name[SP_CHAMPSIM_NAME_SIZE];
+    memcpy(name, cache->name, sizeof name);
+    rename_cache(name, cache->cpu);
+    return !g_str_has_prefix(name, "cpu") || sp_sink_wants_any(sink, name, put_every_stat);
 }
 
 void sp_champsim_put_caches(SpRegion *region, SpStatSink *sink)
@@ -112,12 +132,16 @@ void sp_champsim_put_caches(SpRegion *region, SpStatSink *sink)
     SpChampSimCache *caches = (SpChampSimCache *)(void *)region->caches->data;
     size_t count = region->caches->len;
     for (size_t i = 0; i < count; i++)
-        rename_cache(&caches[i]);
+        rename_cache(caches[i].name, caches[i].cpu);
     g_array_sort(region->caches, by_name);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && by_name(&caches[first], &caches[end]) == 0)
             end++;
         bool is_shared = region->cpus->len > 1 && !g_str_has_prefix(caches[first].name, "cpu");
+        if (caches[first].is_unwanted)
+            continue;
+        size_t mark = sp_sink_enter(sink, ".", sp_span_of(caches[first].name));
         put_cache(sink, &caches[first], end - first, is_shared);
+        sp_sink_leave(sink, mark);
     }
 }

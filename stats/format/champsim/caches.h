@@ -3,5 +3,8 @@
 
 #include "stats/format/champsim/region.h"
 
+/* Whether any stat of the cache is wanted. A shared one counts as wanted. */
+bool sp_champsim_wants_cache(SpStatSink *sink, const SpChampSimCache *cache);
+
 /* It renames and sorts the region's caches. */
 void sp_champsim_put_caches(SpRegion *region, SpStatSink *sink);

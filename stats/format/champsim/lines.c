@@ -2,20 +2,35 @@
 
 #include <math.h>
 
-/* Takes the number after the next `label`. A ratio of nothing is printed as - or nan. */
-static SpValue take_after(SpSpan *rest, const char *label)
+#include "stats/format/champsim/caches.h"
+
+/* Moves past the next `label`, which ends with a colon. */
+static inline bool skip_label(SpSpan *rest, const char *label)
 {
-    SpSpan text = sp_span_trim(*rest);
-    const char *found = sp_span_starts_with(text, label) ? text.data : sp_span_find(text, label);
-    if (!found)
-        return SP_ABSENT;
-    *rest = sp_span_between(found + strlen(label), sp_span_end(text));
+    for (SpSpan ahead = *rest; ahead.length;) {
+        sp_span_take(&ahead, ':');
+        if (sp_span_ends_with(sp_span_between(rest->data, ahead.data), label)) {
+            *rest = ahead;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A ratio of nothing is printed as - or nan. */
+static SpValue take_value(SpSpan *rest)
+{
     SpSpan word = sp_span_take_word(rest);
     word.length -= sp_span_ends_with(word, "%");
     SpValue value;
     if (!sp_value_parse(word, &value) || (value.kind == SP_VALUE_REAL && !isfinite(value.real)))
         return SP_ABSENT;
     return value;
+}
+
+static inline SpValue take_after(SpSpan *rest, const char *label)
+{
+    return skip_label(rest, label) ? take_value(rest) : SP_ABSENT;
 }
 
 static bool take_count(SpSpan *rest, const char *label, SpValue *count, GError **error)
@@ -58,7 +73,7 @@ static bool read_branch_line(SpRegionLines *lines, SpSpan label, SpSpan rest, GE
         if (!cpu)
             return false;
         bool is_count = sp_span_ends_with(rest, "%");
-        (is_count ? cpu->branch_counts : cpu->branch_mpkis)[type] = take_after(&rest, "");
+        (is_count ? cpu->branch_counts : cpu->branch_mpkis)[type] = take_value(&rest);
     }
     return true;
 }
@@ -79,6 +94,8 @@ static bool begin_cache(SpRegionLines *lines, SpSpan name, GError **error)
         cpu = lines->cache->cpu + 1;
     }
     lines->cache = sp_region_add_cache(lines->region, name, cpu, error);
+    if (lines->cache)
+        lines->cache->is_unwanted = !sp_champsim_wants_cache(lines->sink, lines->cache);
     return lines->cache;
 }
 
@@ -123,7 +140,7 @@ static bool read_cache_line(SpRegionLines *lines, SpSpan name, SpSpan rest, GErr
     return true;
 }
 
-static void update(SpValue *value, SpSpan line, const char *label)
+static inline void update(SpValue *value, SpSpan line, const char *label)
 {
     SpValue found = take_after(&line, label);
     if (!sp_value_is_absent(found))
@@ -158,15 +175,27 @@ static bool read_dram_line(SpRegionLines *lines, SpSpan line, GError **error)
     return true;
 }
 
+/* Most lines do, when one stat is asked for. */
+static bool continues_unwanted_cache(const SpRegionLines *lines, SpSpan line)
+{
+    if (!lines->cache || !lines->cache->is_unwanted)
+        return false;
+    SpSpan name = sp_span_take(&line, ' ');
+    return sp_span_ends_with(name, lines->cache->name) && !sp_span_starts_with(line, "TOTAL");
+}
+
 bool sp_region_read_line(SpRegionLines *lines, SpSpan line, GError **error)
 {
+    if (continues_unwanted_cache(lines, line))
+        return true;
     SpSpan rest = sp_span_trim(line);
     SpSpan word = sp_span_take_word(&rest);
     if (word.length == 0)
         return true;
     if (sp_span_is(word, "CPU"))
         return read_cpu_line(lines, rest, error);
-    if (sp_span_ends_with(word, ":") && sp_span_find(word, "BRANCH"))
+    if (sp_span_ends_with(word, ":") &&
+        (sp_span_starts_with(word, "BRANCH") || sp_span_is(word, "NOT_BRANCH:")))
         return read_branch_line(lines, word, rest, error);
     if (sp_span_is(word, "DRAM") && sp_span_is(rest, " Statistics")) {
         lines->in_dram = true;

@@ -4,9 +4,10 @@
 
 #include "stats/format/champsim/region.h"
 
-/* Starts zeroed but for `region`. */
+/* Starts zeroed but for `region` and `sink`. */
 typedef struct {
     SpRegion *region;
+    SpStatSink *sink;       /* says which caches are wanted */
     uint64_t cpu;           /* that the last line about one named */
     SpChampSimCache *cache; /* that the last line TOTAL began */
     bool is_by_cpu;         /* each CPU's line is followed by its own caches */

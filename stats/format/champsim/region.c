@@ -21,6 +21,13 @@ SpRegion sp_region_new(void)
                       g_array_new(false, true, sizeof(SpChampSimChannel))};
 }
 
+void sp_region_empty(SpRegion *region)
+{
+    g_array_set_size(region->cpus, 0);
+    g_array_set_size(region->caches, 0);
+    g_array_set_size(region->channels, 0);
+}
+
 void sp_region_clear(SpRegion *region)
 {
     g_array_unref(region->cpus);

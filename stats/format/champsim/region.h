@@ -46,6 +46,7 @@ typedef struct {
 /* One cache as one CPU used it. The rest of its numbers are the whole cache's. */
 typedef struct {
     char name[SP_CHAMPSIM_NAME_SIZE]; /* as printed: L1D, cpu0_L1D or LLC */
+    bool is_unwanted;                 /* so its numbers were not read */
     uint64_t cpu;
     SpAccessCounts counts[SP_ACCESS_TYPES];
 
@@ -73,6 +74,7 @@ typedef struct {
 } SpRegion;
 
 SpRegion sp_region_new(void);
+void sp_region_empty(SpRegion *region);
 void sp_region_clear(SpRegion *region);
 
 /* Each adds what isn't there yet. NULL, with an error, past the limits above. */

@@ -10,6 +10,7 @@
 #define LONG_TAIL ((size_t)256 * 1024)
 
 typedef struct {
+    SpStatSink *sink;
     SpRegion region;
     SpRegionLines lines;
     bool in_region;
@@ -40,9 +41,8 @@ static bool read_line(Log *log, SpSpan line, GError **error)
     if (sp_span_starts_with(line, BANNER)) {
         log->in_region = false;
     } else if (sp_span_starts_with(line, REGION)) {
-        sp_region_clear(&log->region);
-        log->region = sp_region_new();
-        log->lines = (SpRegionLines){.region = &log->region};
+        sp_region_empty(&log->region);
+        log->lines = (SpRegionLines){.region = &log->region, .sink = log->sink};
         log->in_region = true;
     } else if (log->in_region) {
         return sp_region_read_line(&log->lines, line, error);
@@ -56,10 +56,9 @@ static bool is_whole(const Log *log)
 }
 
 /* False if the results aren't there whole and sound; reading it all then tells why. */
-static bool read_tail(Log *log, SpInput *input, size_t size)
+static bool read_tail(Log *log, SpInput *input, char *buffer, size_t size)
 {
     uint64_t file_size = sp_stream_size(sp_input_stream(input));
-    g_autofree char *buffer = g_malloc(size);
     int failure = 0;
     SpSpan tail = {buffer, 0};
     tail.length = sp_input_read_at(input, file_size - MIN(file_size, size), buffer, size, &failure);
@@ -89,11 +88,19 @@ static bool read_all(Log *log, SpInput *input, GError **error)
     return is_whole(log) || sp_input_fail(input, error, "ChampSim's results are cut short");
 }
 
+static bool read_tails(Log *log, SpInput *input)
+{
+    char short_tail[SHORT_TAIL];
+    if (read_tail(log, input, short_tail, sizeof short_tail))
+        return true;
+    g_autofree char *long_tail = g_malloc(LONG_TAIL);
+    return read_tail(log, input, long_tail, LONG_TAIL);
+}
+
 static bool read_log(SpInput *input, SpStatSink *sink, GError **error)
 {
-    g_auto(Log) log = {.region = sp_region_new()};
-    bool is_read = sp_input_is_seekable(input) &&
-                   (read_tail(&log, input, SHORT_TAIL) || read_tail(&log, input, LONG_TAIL));
+    g_auto(Log) log = {.sink = sink, .region = sp_region_new()};
+    bool is_read = sp_input_is_seekable(input) && read_tails(&log, input);
     return (is_read || read_all(&log, input, error)) && sp_region_put(&log.region, sink, error);
 }
 
