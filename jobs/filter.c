@@ -73,8 +73,9 @@ typedef struct {
     bool is_attribute;
     guint axis;
     char **wanted;
-    bool *met;       /* for each wanted value */
-    GPtrArray *seen; /* the first few values that there are, for a message */
+    bool *met;            /* for each wanted value */
+    const SpJob *unknown; /* the first whose value is empty for want of a config.ini */
+    GPtrArray *seen;      /* the first few values that there are, for a message */
 } Condition;
 
 static bool meets_condition(SpJob *job, void *data)
@@ -84,6 +85,9 @@ static bool meets_condition(SpJob *job, void *data)
                                                 : sp_job_value(job, condition->axis);
     if (!value)
         return false;
+    if (!*value && !condition->is_attribute && job->files.scanned &&
+        !job->files.paths[SP_FILE_CONFIG] && !condition->unknown)
+        condition->unknown = job;
     if (condition->seen->len < MAX_LISTED_VALUES &&
         !g_ptr_array_find_with_equal_func(condition->seen, value, g_str_equal, NULL))
         g_ptr_array_add(condition->seen, g_strdup(value));
@@ -124,6 +128,12 @@ bool sp_filter_where(SpJobSet *set, const char *text, SpNotes *notes, GError **e
     g_autofree char *values = g_strjoinv(", ", (char **)seen->pdata);
     if (set->jobs->len == 0)
         return sp_fail(error, "no job has %s; its values include: %s", text, values);
+    if (condition.unknown && g_hash_table_contains(set->left_out, condition.unknown->name)) {
+        char *message = g_strdup_printf("left out the job '%s', which has no config.ini to say "
+                                        "whether it has %s; use --exclude to do without it",
+                                        condition.unknown->name, text);
+        sp_job_set_note_omission(set, message, notes);
+    }
     for (size_t i = 0; wanted[i]; i++) {
         if (met[i])
             continue;

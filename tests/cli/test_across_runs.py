@@ -141,6 +141,28 @@ class Weights(RunsTest):
                                          "--pattern", r"{bench:.+}_{n:\d{1,3}}", key="bench"),
                              {"astar_big_lakes": self.CPI, "gcc_166": self.CPI})
 
+    def test_a_spec_score_as_the_manual_computes_it(self):
+        self.write("spec.csv", "bench,ref_seconds,length\ngcc_166,9,2000\nmcf,36,2000\n")
+        for bench in ("gcc_166", "mcf"):
+            self.make_bench(bench, [])
+            for config, tick in (("slow", 2), ("fast", 1)):
+                for interval, _, _, cpi in self.POINTS:
+                    self.write(f"runs/{config}/{bench}_{interval}/stats.txt",
+                               dump({"simTicks": cpi * tick, "simFreq": 1, **cpu(1000, 1000 * cpi)}))
+        flags = ("--pattern", r"{config}/{bench:.+}_{point:\d+}", "--join", "spec.csv", "--weights",
+                 "sp/{bench}.weights", "--group-by", "config", "--summary", "geomean", "-s",
+                 "score = ref_seconds / (length * seconds / insts)")
+        self.assertEqual(self.column("score", "runs", *flags, key="config"), {"fast": 4, "slow": 2})
+
+    def test_a_job_files_weights_hold_in_a_gate_against_a_baseline(self):
+        self.make_bench("mcf", [2, 0, 1])
+        self.write("study/jobs.yaml", "root: ../runs\npattern: '{bench}/simpoint{point}-run'\n"
+                   "weights: ../sp/{bench}.weights\n")
+        self.call("check", "-j", "study/jobs.yaml", "--save", "saved.json")
+        self.run_of("mcf/simpoint0-run", cycles=4000)
+        row, = self.rows("check", "saved.json", "study/jobs.yaml", "--max-rise", "cpi=5%", status=1)
+        self.assertEqual((float(row["base"]), float(row["new"])), (self.CPI, self.CPI + 0.25))
+
     def test_mistakes(self):
         self.make_bench("mcf", [2, 0, 1])
         flags = ("stats", "runs", "-s", "cpi", "--pattern", "{bench}/{run}", "--weights")

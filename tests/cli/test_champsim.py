@@ -119,6 +119,8 @@ class ChampSim(CliTest):
                     "cpu1.cycles": 2000, "cpu0.L1D.LOAD.miss": 60, "cpu1.L1D.LOAD.miss": 120,
                     "LLC.TOTAL.access": 120, "LLC.demand.miss::cpu1": 30, "insts": 6001,
                     "cpu1.L2C.prefetch.issued": 7, "llc_mpki": 45000 / 6001})
+                self.assert_values(text, {"ipc": 3001 / 2000, "l1d_mpki": 180000 / 3001,
+                                          "llc_mpki": 30000 / 3001}, "-C", 1)
 
     def test_the_text_gives_the_branch_miss_rate(self):
         self.assert_values(log(), {"branch_miss_rate": 0.05, "cpu0.BRANCH_CONDITIONAL.mpki": 10})

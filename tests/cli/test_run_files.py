@@ -73,6 +73,16 @@ class Discovery(ReduceTest):
         self.assertEqual(self.statuses("runs"), {"a": "ok", "b": "missing"})
         self.call("check", "runs", "--min", "rate=0.5", status=1)
 
+    def test_a_gate_refuses_a_choice_that_may_have_lost_a_job(self):
+        self.write("runs/a/stats.txt", dump({"rate": 1}))
+        self.write("runs/a/config.ini", "[system]\nsize=1\n")
+        self.write("runs/crashed/stats.txt", "")
+        gate = ("check", "runs", "--min", "rate=0.5", "--config", "size=system.size")
+        self.assertIn("'crashed', which has no config.ini", self.refusal(*gate, "--where", "size=1"))
+        self.call(*gate, "--where", "size=1", "--exclude", "crashed")
+        self.write("jobs.yaml", "dir: runs/a\ngroups: [{name: seed, options: [1, 2]}]\n")
+        self.assertIn("both read this one run", self.refusal("check", "--min", "rate=0.5"))
+
     def test_the_directory_that_only_holds_multisims_runs_is_no_job(self):
         self.write("m5out/stats.txt", "")
         self.write("m5out/trace.out", "")

@@ -55,12 +55,6 @@ static bool read_rows(SpInput *input, SpCsv *csv, GHashTable *weights, GError **
     return false;
 }
 
-GHashTable *sp_job_weights_read(const char *path, GError **error)
-{
-    g_autoptr(SpInput) input = sp_input_open(path, error);
-    return input ? sp_job_weights_parse(input, error) : NULL;
-}
-
 GHashTable *sp_job_weights_parse(SpInput *input, GError **error)
 {
     g_autoptr(SpCsv) csv = sp_csv_has_header(sp_input_peek_text(input, HEAD_SIZE), columns)

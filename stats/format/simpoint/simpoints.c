@@ -135,6 +135,15 @@ static bool fill_tables(SpWeightFile *file, Column weights, Column intervals, GE
     return true;
 }
 
+bool sp_simpoints_parse(SpWeightFile *file, SpInput *weights, SpInput *intervals, GError **error)
+{
+    g_autoptr(GHashTable) weight_column = read_columns(weights, error);
+    g_autoptr(GHashTable) interval_column = weight_column ? read_columns(intervals, error) : NULL;
+    return interval_column &&
+           fill_tables(file, (Column){sp_input_path(weights), weight_column},
+                       (Column){sp_input_path(intervals), interval_column}, error);
+}
+
 bool sp_simpoints_read(SpWeightFile *file, SpInput *input, GError **error)
 {
     const char *path = sp_input_path(input);
@@ -147,11 +156,7 @@ bool sp_simpoints_read(SpWeightFile *file, SpInput *input, GError **error)
                           "SimPoint's files come in pairs, as x.weights and x.simpts, and the "
                           "other is not beside this one");
 
-    g_autoptr(GHashTable) named = read_columns(input, error);
-    g_autoptr(SpInput) other_input = named ? sp_input_open(other_path, error) : NULL;
-    g_autoptr(GHashTable) other = other_input ? read_columns(other_input, error) : NULL;
-    if (!other)
-        return false;
-    Column columns[] = {{path, named}, {other_path, other}};
-    return fill_tables(file, columns[!has_weights], columns[has_weights], error);
+    g_autoptr(SpInput) other = sp_input_open(other_path, error);
+    return other && sp_simpoints_parse(file, has_weights ? input : other,
+                                       has_weights ? other : input, error);
 }

@@ -10,3 +10,6 @@ bool sp_is_simpoint_file(const char *path, SpSpan head);
 
 /* Reads `input`, and the other file, which lies beside it. */
 bool sp_simpoints_read(SpWeightFile *file, SpInput *input, GError **error);
+
+/* The same with both at hand. */
+bool sp_simpoints_parse(SpWeightFile *file, SpInput *weights, SpInput *intervals, GError **error);
