@@ -50,7 +50,7 @@ formulas:
   cpi_idle: {formula: "cpi * @cpi_idle / cycles", unit: Cycle/Count}
 
 # The columns when none is asked for.
-default: [insts, seconds, ipc, l1d_miss_rate, l1i_miss_rate, l2_miss_rate]
+default: [insts, seconds, ipc, l1d_miss_rate, l1i_miss_rate, l2_miss_rate, area, power, energy]
 
 # Each role lists the endings of the names that can have it; letter case and "_" don't matter. What
 # precedes the ending is the stat's owner. The first ending that an owner has counts, and the

@@ -268,8 +268,19 @@ void sp_stat_query_add_defaults(SpStatQuery *query)
 {
     const SpYamlNode *names = sp_yaml_get(sp_yaml_root(query->ready), "default");
     guint item;
+    guint first_term = query->terms->len;
     for (guint i = 0; i < names->count; i++)
         sp_stat_query_add(query, names->items[i]->text, NULL, &item, NULL);
+
+    /* Nobody asked for these, so nobody is told what they need. */
+    for (guint i = first_term; i < query->terms->len; i++) {
+        if (sp_term_at(query->terms, i)->kind == SP_TERM_READY)
+            g_clear_pointer(&sp_term_at(query->terms, i)->text, g_free);
+    }
+    const GArray *extractions = query->jobs ? query->jobs->extras.extractions : NULL;
+    for (guint i = 0; extractions && i < extractions->len; i++)
+        sp_stat_query_add(query, g_array_index(extractions, SpExtraction, i).name, NULL, &item,
+                          NULL);
 }
 
 bool sp_stat_query_follows_cpus(const SpStatQuery *query)

@@ -86,6 +86,11 @@ class McPat(SourceTest):
         self.assertRegex(self.refusal("stats", "runs", "--also", "mcpat*", "-s", "area"),
                          "mcpat2.txt: gives the stat mcpat.Processor.Area, and so does .*mcpat1")
 
+    def test_its_figures_are_among_the_usual_columns(self):
+        self.write("runs/a/mcpat.txt", mcpat())
+        self.assertEqual(self.rows("stats", "runs", "--also", "mcpat.txt")[0]["energy"], "7")
+        self.assertEqual(self.call("stats", "runs").stderr, "")
+
     def test_without_one_it_says_what_is_needed(self):
         self.assertIn("--also", self.call("stats", "runs", "-s", "edp").stderr)
 
@@ -103,7 +108,7 @@ class Also(SourceTest):
         for text in ("peak,70.5\nlow,3\n", "name,value\r\npeak,70.5\r\n\r\nbench,mcf\r\nlow,3",
                      "\ufeffHeat;\nStat;Value\npeak;70,5\n;\nlow;3\n", "peak\t70.5\rlow\t3\r",
                      'name,value,unit\n"peak", 70.5 ,C\nlow,3,C\nday,2024-01-02\n',
-                     "peak,low\n70.5,3\n", "bench,peak,low\nmcf,70.5,3\n"):
+                     "Value,Name\n70.5,peak\n3,low\n", "peak,low\n70.5,3\n", "bench,peak,low\nmcf,70.5,3\n"):
             self.write("runs/a/heat.csv", text)
             self.assertEqual(self.values("runs", "--strict", "--also", "*.csv",
                                          names=["heat.peak", "heat.low"]), [[70.5, 3]], text)

@@ -26,7 +26,7 @@ static bool detect(SpSpan head)
     while (sp_csv_next_row(csv, NULL)) {
         n_rows++;
         n_split += sp_csv_width(csv) > 1;
-        for (unsigned i = 1; !has_number && i < sp_csv_width(csv); i++) {
+        for (unsigned i = 0; !has_number && sp_csv_width(csv) > 1 && i < sp_csv_width(csv); i++) {
             SpValue value;
             has_number = !sp_csv_cell_value(csv, i, &value, NULL) || !sp_value_is_absent(value);
         }
@@ -88,14 +88,19 @@ static bool keep_header(Table *table, GError **error)
     return true;
 }
 
+static bool heads_values(const Table *table, guint column)
+{
+    static const char *const headers[] = {"value", "val", "values", NULL};
+    if (column >= table->header->len)
+        return false;
+    g_autofree char *header = g_ascii_strdown(table->header->pdata[column], -1);
+    return g_strv_contains(headers, header);
+}
+
 /* Under `ipc,cycles` the first cell is a number. Under `name,value,unit` only the second is. */
 static bool lies_across(const Table *table)
 {
-    static const char *const headers[] = {"value", "val", "values", NULL};
-    if (table->n_numbers || table->header->len == 0)
-        return false;
-    g_autofree char *second = g_ascii_strdown(table->header->pdata[1], -1);
-    if (g_strv_contains(headers, second))
+    if (table->n_numbers || table->header->len == 0 || heads_values(table, 1))
         return false;
     SpValue first = SP_ABSENT;
     sp_csv_cell_value(table->csv, 0, &first, NULL);
@@ -107,6 +112,8 @@ static bool read_row(Table *table, GError **error)
     const SpCsv *csv = table->csv;
     if (sp_csv_width(csv) < 2)
         return true;
+    if (heads_values(table, 0))
+        return add_stat(table, sp_csv_cell(csv, 1), 0, error);
     if (!has_numbers_from(csv, 1))
         return table->n_numbers || keep_header(table, error);
     if (lies_across(table) && sp_csv_width(csv) <= table->header->len) {
