@@ -11,8 +11,7 @@ typedef struct {
     SpSide side;
     SpSweep sweep;
     SpRowFiller filler;
-    GHashTable *rows;    /* by job, if the runs have their rows already; else NULL */
-    bool has_only_costs; /* formulas name costs, and no run has statistics */
+    GHashTable *rows; /* by job, if the runs have their rows already; else NULL */
 } Pass;
 
 static void work(SpRun *run, G_GNUC_UNUSED unsigned threads, G_GNUC_UNUSED SpProgress *progress,
@@ -28,26 +27,6 @@ static void prepare_stats(SpRun *run, void *data)
     run->extra_stats = sp_cost_operands_of_run(&pass->sweep, pass->study->stats, run);
 }
 
-static bool evaluate_costs(Pass *pass, SpRun *run, GError **error)
-{
-    const SpResults *runs = pass->filler.results;
-    SpRow *row = sp_results_row(runs, runs->rows->len - 1);
-    row->faults[SP_FROM_STATS] = row->faults[SP_FROM_PROFILES];
-    if (!sp_row_is_sound(row, SP_FROM_PROFILES))
-        return true;
-    SpSavedRun costs = {.jobs = runs->jobs,
-                        .job = run->job,
-                        .stats = (const SpSavedStat *)(void *)run->extra_stats->data,
-                        .count = run->extra_stats->len};
-    SpStatRow stats = {0};
-    bool done =
-        sp_stats_request_evaluate_saved(pass->study->stats, &costs, &stats, &run->notes, error);
-    sp_fill_stats(&pass->filler, row, &stats);
-    sp_stat_row_clear(&stats);
-    sp_results_settle(runs, row);
-    return done;
-}
-
 static bool deliver(SpRun *run, void *data, GError **error)
 {
     Pass *pass = data;
@@ -60,8 +39,6 @@ static bool deliver(SpRun *run, void *data, GError **error)
         sp_checks_have_family(study->columns, SP_FAMILY_CATEGORY))
         sp_hint_if_uncategorized(run, study->profiles.rules);
     sp_add_run_rows(&pass->filler, run);
-    if (pass->has_only_costs && !evaluate_costs(pass, run, error))
-        return false;
     return !study->deliver || study->deliver(run, pass->side, study->data, error);
 }
 
@@ -106,17 +83,14 @@ static bool read_runs(SpStudy *study, SpSide side, GError **error)
         reads_profiles = !reads_stats;
     }
     if (sp_formulas_use_costs(study->stats)) {
-        pass.has_only_costs = !sp_side_has_stats(study, side);
+        study->stats->has_only_costs = !sp_side_has_stats(study, side);
         pass.sweep.prepare_stats = prepare_stats;
-        reads_stats = !pass.has_only_costs;
-        reads_profiles = true;
+        reads_stats = reads_profiles = true;
     }
     pass.sweep.stats = reads_stats ? study->stats : NULL;
     pass.sweep.want_config = study->reads_config;
     pass.sweep.work = study->work ? work : NULL;
-    return run_pass(&pass, reads_profiles, error) &&
-           (!pass.has_only_costs || study->stats->lenient ||
-            sp_stats_request_check(study->stats, error));
+    return run_pass(&pass, reads_profiles, error);
 }
 
 /* A baseline that stores only some stats has those and no others. */

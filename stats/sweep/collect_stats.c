@@ -185,7 +185,7 @@ static SpRunStatus read_file(Collector *collector, SpWorker *worker)
     return SP_RUN_EMPTY;
 }
 
-/* For a run that no simulator made, such as one of McPAT alone. */
+/* For a run that no simulator made, such as one of McPAT alone, or of profiles. */
 static SpRunStatus take_only_extras(Collector *collector)
 {
     SpDump *dump = sp_dump_new(0);
@@ -216,8 +216,12 @@ void sp_collect_stats(SpRun *run, const SpStatsRequest *request, const SpJobSet 
                       SpWorker *worker)
 {
     run->stats_status = SP_RUN_MISSING;
-    if (run->job->files.failure ||
-        (request->optional && !sp_job_has_stats(run->job, worker->globs)))
+    if (request->has_only_costs && run->profile_status != SP_RUN_OK) {
+        run->stats_status = run->profile_status;
+        return;
+    }
+    if (run->job->files.failure || (request->optional && !request->has_only_costs &&
+                                    !sp_job_has_stats(run->job, worker->globs)))
         return;
     if (!worker->stat_files) {
         SpStatsReadOptions options = {.threads = worker->threads, .progress = worker->progress};
@@ -225,10 +229,10 @@ void sp_collect_stats(SpRun *run, const SpStatsRequest *request, const SpJobSet 
     }
     g_autoptr(SpExtraStats) extras =
         sp_extra_stats_read(run->job, jobs, worker->stat_files, &run->notes);
-    if (!has_one_file(run, extras, worker->globs))
+    if (!request->has_only_costs && !has_one_file(run, extras, worker->globs))
         return;
 
-    char **paths = run->job->files.paths[SP_FILE_STATS];
+    char **paths = request->has_only_costs ? NULL : run->job->files.paths[SP_FILE_STATS];
     char **configs = run->job->files.paths[SP_FILE_CONFIG];
     g_autoptr(SpDumpHistory) history = sp_dump_history_new();
     Collector collector = {

@@ -24,6 +24,7 @@ typedef struct {
     bool sum_dumps;      /* the chosen dumps are one region, and so one row */
     bool weighted;       /* the rows keep their operands, for sp_formulas_weigh() */
     bool keeps_operands; /* they do so without being weighted */
+    bool has_only_costs; /* no run has statistics, and the formulas name costs of profiles */
     bool explain;
     bool want_cpus; /* the rows say which CPUs ran */
 

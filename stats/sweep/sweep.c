@@ -71,6 +71,17 @@ static void note_unlike_metrics(Loop *loop, SpRun *run)
     }
 }
 
+/* What there is to say of the run is said when it is read for itself. */
+static void keep_as_peer(const Loop *loop, SpRun *run)
+{
+    bool has_dump_rows = sp_stats_request_has_dump_rows(loop->sweep->stats);
+    for (guint i = 0; i < run->stat_rows->len; i++) {
+        SpStatRow *row = &g_array_index(run->stat_rows, SpStatRow, i);
+        sp_peers_add(loop->sweep->peers_to_fill, run->job, has_dump_rows ? row->dump : 0,
+                     g_steal_pointer(&row->operands));
+    }
+}
+
 static bool deliver_run(size_t index, void *data)
 {
     Loop *loop = data;
@@ -79,6 +90,10 @@ static bool deliver_run(size_t index, void *data)
     if (run->refusal) {
         g_propagate_error(loop->error, g_steal_pointer(&run->refusal));
         return false;
+    }
+    if (sweep->peers_to_fill) {
+        keep_as_peer(loop, run);
+        return true;
     }
     sp_dump_tally_add(&loop->dumps, run);
     note_unlike_metrics(loop, run);
@@ -107,22 +122,6 @@ static bool judge(const Loop *loop, GError **error)
     if (sweep->damage == SP_DAMAGE_FAILS && loop->n_damaged)
         return sp_fail(error, "--strict: %zu of %u runs are missing or damaged", loop->n_damaged,
                        sweep->jobs->jobs->len);
-    return true;
-}
-
-typedef struct {
-    SpPeers *peers;
-    bool has_dump_rows;
-} PeerReading;
-
-static bool deliver_peer(SpRun *run, void *data, G_GNUC_UNUSED GError **error)
-{
-    const PeerReading *reading = data;
-    for (guint i = 0; i < run->stat_rows->len; i++) {
-        SpStatRow *row = &g_array_index(run->stat_rows, SpStatRow, i);
-        sp_peers_add(reading->peers, run->job, reading->has_dump_rows ? row->dump : 0,
-                     g_steal_pointer(&row->operands));
-    }
     return true;
 }
 
@@ -183,9 +182,10 @@ static bool run_with_peers(const SpSweep *sweep, GPtrArray *kept, GError **error
         .threads = sweep->threads,
         .damage = SP_DAMAGE_IS_DATA,
         .stats = &request,
-        .is_quiet = true,
-        .deliver = deliver_peer,
-        .data = &(PeerReading){peers, sp_stats_request_has_dump_rows(&request)},
+        .profiles = sweep->prepare_stats ? sweep->profiles : NULL,
+        .prepare_stats = sweep->prepare_stats,
+        .peers_to_fill = peers,
+        .data = sweep->data,
     };
     return run_loop(&first, NULL, NULL, error) && run_loop(sweep, peers, kept, error);
 }

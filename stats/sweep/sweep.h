@@ -34,6 +34,8 @@ typedef struct {
      * An error ends the sweep. */
     bool (*deliver)(SpRun *run, void *data, GError **error);
 
+    SpPeers *peers_to_fill; /* only the sweep sets it: the runs go there, and nothing is said */
+
     void *data;
 } SpSweep;
 

@@ -64,7 +64,7 @@ def many_runs(bench: Bench) -> None:
         bench.report(f"3 stats from {count} runs", chosen, "rg -F", peer, 0.4)
     bench.report(f"3 stats from {count} runs", chosen, "wc -l", yardstick)
     bench.agree("ready IPC", our_values(ready, ["ipc"]), our_values(chosen, ["system.cpu.ipc"]))
-    bench.report("The same runs, by the 6 default formulas", ready, "wc -l", yardstick)
+    bench.report("The same runs, by the default formulas", ready, "wc -l", yardstick)
 
     ticks = our_values(chosen, ["simTicks"])
     ranges = {row["name"]: (row["min"], row["max"]) for row in rows(varying)}

@@ -2,7 +2,7 @@
 import json
 
 from stats_support import cpu, dump
-from support import CliTest, by
+from support import CliTest, by, dat_text
 
 
 class RunsTest(CliTest):
@@ -63,6 +63,14 @@ stats:
         flags = (*self.SPEED_UP, "-s", "t = at(s, bench=b)", "-s", "u = at(cycles, job='base/b')")
         self.assertEqual(self.column("t", *flags)["new/a"], 3)
         self.assertEqual(set(self.column("u", *flags).values()), {3000})
+
+    def test_a_profiles_costs_with_or_without_statistics(self):
+        for top in ("runs", "bare"):
+            for name, cost in {"base/a": 8, "base/b": 9, "new/a": 2, "new/b": 3}.items():
+                self.write(f"{top}/{name}/profile.cpu.dat", dat_text({"f": cost}))
+            values = self.column("s", top, *self.SPEED_UP[1:4],
+                                 "s = at({symbol:f}, config=base) / {symbol:f}")
+            self.assertEqual((values["new/a"], values["new/b"]), (4, 3))
 
     def test_each_dump_meets_its_like(self):
         self.write("runs/base/a/stats.txt", dump(cpu(1, 10)) + dump(cpu(1, 40)))
