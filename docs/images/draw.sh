@@ -26,9 +26,10 @@ screenshot() {
     }
 }
 
-run stats -j cache-sweep/jobs.yaml -s ipc --normalize size=4kB --plot "$images/speedup.svg"
-run compare -j netsweep/jobs.yaml --baseline protocol=tcp --where size=16384 -c --share \
-    --plot "$images/changes.svg"
+# The manual's own commands draw its gallery, so that the two can't drift apart.
+grep -E '^stats-profile .* --plot [a-z]+\.svg$' "$images/../charts.md" | while read -r _ command; do
+    eval "run ${command% *}" '"$images/${command##* }"'
+done
 
 run -j netsweep/jobs.yaml -g "$scratch" --size 560x340 --title 'Loopback client, on native Linux'
 rsvg-convert --zoom 1.5 --output "$scratch/chart.png" "$scratch/categories.svg"

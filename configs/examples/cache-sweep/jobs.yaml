@@ -12,3 +12,6 @@ groups:
   - name: seed
     repeat: true
     options: [1, 2, 3]
+figures:
+  - {plot: ipc.pdf, stat: ipc, normalize: size=4kB, ylim: "0:4"}
+  - {plot: mpki.pdf, stat: l1d_mpki, x: size, kind: line, rename: {O3: OoO}}

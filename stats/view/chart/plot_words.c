@@ -55,6 +55,8 @@ static char *shared_title(GPtrArray *names)
     if (names->len > 1 && take_cpi_prefix(names))
         return g_strdup("CPI");
     g_autofree char *stem = names->len > 1 ? sp_take_shared_stem(names) : NULL;
+    if (g_strcmp0(stem, "category") == 0 || g_strcmp0(stem, "symbol") == 0)
+        return g_strdup("Cost");
     if (stem && *stem)
         return g_steal_pointer(&stem);
     const char *ending = shared_ending(names);
