@@ -38,7 +38,7 @@ def time_the_page(bench: Bench, page: Path) -> None:
         return
     browser = driver()
     try:
-        browser.open(page)
+        browser.open(page, fragment="#statistics")
         loading = browser.value("performance.getEntriesByType('navigation')[0].duration") / 1000
         slowest = browser.value(TIME_CHANGES) / 1000
         bench.agree("errors in the page", browser.problems, [])

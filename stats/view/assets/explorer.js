@@ -18,7 +18,7 @@ const CHOICE_LABELS = {
 const MOST_GALLERY_ROWS = 12; // with more, one chart at a time has the whole width
 const GALLERY_COLUMN_PIXELS = 390;
 const GALLERY_GAP_PIXELS = 10;
-const MOST_MARKS_AT_FIRST = 1200;
+const MOST_MARKS_AT_FIRST = 600;
 const MOST_CATEGORIES_AT_FIRST = 150;
 
 class Explorer {
@@ -27,7 +27,7 @@ class Explorer {
     /** @type {ExplorerData} */
     this.data = JSON.parse(host.firstElementChild?.textContent ?? "");
     const { key, datasets } = this.data;
-    this.host = host;
+    this.width = host.clientWidth; // asking on each change would lay the whole page out again
     this.lists = Object.entries(CHOICE_LABELS).map(([name, label]) => ({
       name,
       ...selectList(label, name, (value) => address.change({ [`${key}.${name}`]: value })),
@@ -58,9 +58,10 @@ class Explorer {
     const own = () => [...address.choices].filter(([name]) => name.replace(/\.\w+$/, "") === key);
     address.watch(() => [jobFilter.words(), own()], () => this.update());
     address.watch(() => [jobFilter.words(), own(), this.table.choices()], () => this.table.draw());
-    let width = host.clientWidth;
     addEventListener("resize", () => {
-      if (width !== (width = host.clientWidth)) this.update();
+      if (this.width === host.clientWidth) return;
+      this.width = host.clientWidth;
+      this.update();
     });
   }
 
@@ -75,7 +76,7 @@ class Explorer {
     const all = [...view.measures.keys()];
     const others = isGallery ? all.filter((column) => column !== view.chartColumn) : [];
     const charted = isStack ? [all] : [view.chartColumn, ...others].map((column) => [column]);
-    const room = this.host.clientWidth + GALLERY_GAP_PIXELS;
+    const room = this.width + GALLERY_GAP_PIXELS;
     const across = isGallery ? Math.max(Math.floor(room / GALLERY_COLUMN_PIXELS), 1) : 1;
     const width = room / Math.min(across, charted.length) - GALLERY_GAP_PIXELS;
     const figures = charted.map((columns) => {

@@ -138,6 +138,7 @@ function makeFigure(plot, { width, most, key }) {
     isCut ? [...categories.slice(0, half), gap, ...categories.slice(-half)] : categories;
   const svg = drawPlot({ ...plot, categories: shown }, width - FIGURE_PADDING_PIXELS);
   const figure = element("figure", { class: "live" }, svg);
+  figure.classList.toggle("tall", Number(svg.getAttribute("height")) > innerHeight);
   showTooltip(null);
   enhanceFigure(figure, svg);
   if (isCut) {
@@ -159,6 +160,7 @@ function followFilter(host) {
    */
   const { title, unit, note, rows, summary } = JSON.parse(host.firstChild?.textContent ?? "");
   const key = "changes.all";
+  const width = host.clientWidth;
   address.watch(() => [jobFilter.words(), address.choices.has(key)], () => {
     const kept = rows.filter(([label]) => jobFilter.keepsName(label));
     if (kept.length > MOST_CHANGES_AT_FIRST) kept.sort((a, b) => (a[1] ?? 0) - (b[1] ?? 0));
@@ -173,6 +175,6 @@ function followFilter(host) {
     const notes = [note, ...(kept.some((row) => row[4]) ? ["A hollow dot is inconclusive."] : [])];
     const plot = { kind: "dot", ...titles, series: [""], categories, reference: 0, notes };
     const most = MOST_CHANGES_AT_FIRST + 2;
-    host.replaceChildren(makeFigure(plot, { width: host.clientWidth, most, key }));
+    host.replaceChildren(makeFigure(plot, { width, most, key }));
   });
 }

@@ -112,6 +112,7 @@ if (jobFilter.jobs.length > 1) {
   const note = element("p", { class: "dim when-filtered" }, "The filter is on for every chart and "
     + "table of jobs. Counts of verdicts, and their geometric means, are still of all jobs.");
   const first = document.querySelector("section");
+  document.documentElement.classList.add("has-filter");
   first?.before(jobFilter.makeBar(), ...(first.id === "verdicts" ? [note] : []));
 }
 for (const group of document.querySelectorAll("div.panels"))

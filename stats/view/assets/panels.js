@@ -1,6 +1,6 @@
 // Shows one of a section's panels at a time. The page's address names it, so that it can be shared.
 /* global address, button, element, jobFilter */
-/* exported linkToJob, pickers, PanelPicker */
+/* exported jobLinker, pickers, PanelPicker */
 "use strict";
 
 // Beyond either of these, a list takes the place of a row of tabs.
@@ -88,19 +88,22 @@ class PanelPicker {
 }
 
 /**
- * The address of a job's panel: the next one down the page from `table`, or else the last one
+ * Gives the address of a job's panel: the next one down the page from `table`, or else the last one
  * above. The name of a mean leads to its first repeat.
  * @param {Element} table
- * @param {string} name
+ * @returns {(name: string) => string | null}
  */
-function linkToJob(table, name) {
-  const names = [name, ...(jobFilter.byName.get(name) ?? []).map((job) => job.name)];
-  const able = pickers.filter(
-    (picker) => picker.noun === "Job" && names.some((each) => picker.panels.has(each))
-  );
+function jobLinker(table) {
+  const ofJobs = pickers.filter(({ noun }) => noun === "Job");
   const isBelow = (/** @type {PanelPicker} */ { group }) =>
     group.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_PRECEDING;
-  const picker = able.find(isBelow) ?? able.pop();
-  const panel = names.find((each) => picker?.panels.has(each));
-  return picker && panel !== undefined ? `#${picker.section}/${encodeURIComponent(panel)}` : null;
+  const inTurn = [...ofJobs.filter(isBelow), ...ofJobs.reverse()];
+  return (name) => {
+    const names = [name, ...(jobFilter.byName.get(name) ?? []).map((job) => job.name)];
+    for (const { panels, section } of inTurn) {
+      const panel = names.find((each) => panels.has(each));
+      if (panel !== undefined) return `#${section}/${encodeURIComponent(panel)}`;
+    }
+    return null;
+  };
 }

@@ -41,9 +41,16 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (
 );
 ruler.font = `${PLOT_TEXT}px ${PLOT_FONT}`;
 
+/** @type {Map<string, number>} Measuring is slow, and the same labels come again and again. */
+const textWidths = new Map();
+
 /** @param {string[]} texts */
 function widestText(texts) {
-  return texts.reduce((widest, text) => Math.max(widest, ruler.measureText(text).width), 0);
+  return texts.reduce((widest, text) => {
+    const width = textWidths.get(text) ?? ruler.measureText(text).width;
+    textWidths.set(text, width);
+    return Math.max(widest, width);
+  }, 0);
 }
 
 /**

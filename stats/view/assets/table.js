@@ -1,5 +1,5 @@
 // Tables that sort, filter, follow the page's filter of jobs, print whole and save as CSV.
-/* global address, button, compareNaturally, element, jobFilter, linkToJob, sameValue, saveFile,
+/* global address, button, compareNaturally, element, jobFilter, jobLinker, sameValue, saveFile,
    withThousands */
 /* exported readTable, TableView */
 "use strict";
@@ -13,7 +13,10 @@
 const FEWEST_JOBS_TO_FILTER = 5;
 const FEWEST_ROWS_TO_FILTER = 15;
 const ROWS_DRAWN_AT_FIRST = 200;
-const CELLS_DRAWN_AT_FIRST = 3000;
+const FEWEST_ROWS_DRAWN = 30;
+const CELLS_DRAWN_AT_FIRST = 1200;
+const FEWEST_ROWS_TO_SCROLL = 20;
+const MOST_NARROW_COLUMNS = 6;
 const LONGEST_UNBROKEN_TEXT = 32;
 const PRINTED_CHARACTERS = 105; // across a page
 
@@ -123,6 +126,7 @@ class TableView {
     /** @type {Cell[][]} */
     this.kept = [];
     this.followsJobs = true;
+    this.linkToJob = jobLinker(holder);
 
     const hint = "Filter: words, or column=value";
     const find = `${key}.find`;
@@ -178,7 +182,7 @@ class TableView {
     if (isNumber) styleNumber(made, cell);
     else if (cell.text.length > LONGEST_UNBROKEN_TEXT) made.classList.add("long");
 
-    const href = name === "job" ? linkToJob(this.holder, cell.text) : null;
+    const href = name === "job" ? this.linkToJob(cell.text) : null;
     if (href) made.replaceChildren(element("a", { href }, cell.text));
     if (this.findSymbol && (name === "symbol" || name === "function")) {
       const link = element("a", { href: "#", title: "Find it in the flame graph" }, cell.text);
@@ -199,8 +203,11 @@ class TableView {
     const { columns } = this.data;
     const head = element("tr", {}, ...shown.map((column) => this.makeHeader(columns[column])));
     const body = element("tbody");
-    for (const row of rows)
-      body.append(element("tr", {}, ...shown.map((it) => this.makeCell(row[it], columns[it]))));
+    for (const row of rows) {
+      const tone = ["bad", "warn"].find((each) => row.some((cell) => cell.tone === each));
+      const cells = shown.map((column) => this.makeCell(row[column], columns[column]));
+      body.append(element("tr", tone ? { class: tone } : {}, ...cells));
+    }
     return element("table", {}, element("thead", {}, head), body);
   }
 
@@ -214,11 +221,12 @@ class TableView {
     this.kept = (by < 0 ? rows : sortedRows(this.data, by, sort[0] === "-" ? -1 : 1)).filter(
       (row) => (job < 0 || jobFilter.keepsName(row[job].text)) && keeps(row)
     );
-    const most = Math.min(ROWS_DRAWN_AT_FIRST, Math.ceil(CELLS_DRAWN_AT_FIRST / columns.length));
+    const fitting = Math.max(Math.ceil(CELLS_DRAWN_AT_FIRST / columns.length), FEWEST_ROWS_DRAWN);
+    const most = Math.min(ROWS_DRAWN_AT_FIRST, fitting);
     const drawn = this.choice("all") ? this.kept : this.kept.slice(0, most);
-    const { scrollLeft } = this.holder;
     this.holder.replaceChildren(this.makeTable(drawn, [...columns.keys()]));
-    if (scrollLeft) this.holder.scrollLeft = scrollLeft;
+    this.holder.classList.toggle("tall", drawn.length >= FEWEST_ROWS_TO_SCROLL);
+    this.holder.classList.toggle("wide", columns.length > MOST_NARROW_COLUMNS);
 
     this.filter.value = query;
     const hasJobs = columns.some(({ name }) => name === "job");
