@@ -157,6 +157,25 @@ bool sp_group_has_values(const SpGroup *group, const SpColumnWalk *walk)
     return !lacking;
 }
 
+void sp_group_merge_samples(const SpGroup *group, const SpColumnWalk *walk, const double *weights,
+                            SpValue *value)
+{
+    if (walk->measure->kind != SP_KIND_RATIO || !walk->rows[0]->record->samples)
+        return;
+    g_autofree const GArray **samples = g_new(const GArray *, group->members->len);
+    for (guint i = 0; i < group->members->len; i++)
+        samples[i] = walk->rows[i]->record->samples;
+    sp_cell_samples_merge(samples, weights, group->members->len, walk->column, value);
+}
+
+static bool are_repeated_runs(const SpGroup *group)
+{
+    const SpResults *results = group->results;
+    SpAxes repeats = sp_job_set_repeat_axes(results->jobs);
+    return repeats && !results->is_grouped && !results->baseline &&
+           sp_count_parts(group->members, results->axes & SP_JOB_SET_AXES & ~repeats) == 1;
+}
+
 /* An empty profile has no shares, and so no part in their mean. */
 static guint drop_absent(SpValue *values, guint count)
 {
@@ -180,6 +199,7 @@ static void summarize(const SpGroup *group, const void *name)
                      "shares; --metric chooses one that all have",
                      group->row->name);
 
+    bool merges = summary == SP_SUMMARY_MEAN && are_repeated_runs(group);
     g_auto(SpColumnWalk) walk = sp_column_walk(group->results, (const SpRow *const *)members->pdata,
                                                members->len, group->source);
     while (sp_column_walk_next(&walk)) {
@@ -193,8 +213,11 @@ static void summarize(const SpGroup *group, const void *name)
         bool is_mean = is_share && (summary == SP_SUMMARY_GEOMEAN || summary == SP_SUMMARY_HMEAN);
         SpValue sd = sp_standard_deviation(walk.values, count);
         SpValue value = sp_summarize(is_mean ? SP_SUMMARY_MEAN : summary, walk.values, count);
+        bool has_summary = !sp_value_is_absent(value);
+        if (merges)
+            sp_group_merge_samples(group, &walk, NULL, &value);
         sp_new_cells_add(group->cells, walk.column, value, sd);
-        if (sp_value_is_absent(value))
+        if (!has_summary)
             sp_notes_add(group->notes, SP_NOTE_WARNING, NULL, 0,
                          "%s has negative values in the group '%s', so it has no %s",
                          walk.measure->name, group->row->name, (const char *)name);

@@ -28,6 +28,11 @@ SpResults *sp_collapse(SpResults *results, const SpGrouping *grouping, SpNotes *
 /* Whether every member has a value in the walk's column. If only some do, a note says so. */
 bool sp_group_has_values(const SpGroup *group, const SpColumnWalk *walk);
 
+/* Replaces `*value` if the walk's column is a percentile or the mean of a distribution: it becomes
+ * that of the members' samples together. The members are runs, and `weights` may be NULL. */
+void sp_group_merge_samples(const SpGroup *group, const SpColumnWalk *walk, const double *weights,
+                            SpValue *value);
+
 /* The mean over the axes `repeats`, within each experiment. Its name is its jobs' without those
  * axes. An axis from config.ini keeps jobs apart only if it is among `named`. */
 SpResults *sp_average_repeats(SpResults *results, SpAxes repeats, SpAxes named, SpNotes *notes);

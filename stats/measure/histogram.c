@@ -136,6 +136,16 @@ double sp_histogram_samples(const SpHistogram *histogram)
     return histogram->samples;
 }
 
+double sp_histogram_count(const SpHistogram *histogram, double low, double high)
+{
+    double count = 0;
+    for (guint i = 0; i < histogram->bins->len; i++) {
+        const SpBin *bin = &g_array_index(histogram->bins, SpBin, i);
+        count += bin->low >= low && bin->low < high ? bin->count : 0;
+    }
+    return count;
+}
+
 double sp_histogram_sum(const SpHistogram *histogram)
 {
     return histogram->sum;

@@ -45,6 +45,9 @@ void sp_histogram_add(SpHistogram *histogram, const SpHistogram *other, double w
 
 double sp_histogram_samples(const SpHistogram *histogram);
 
+/* The samples in the buckets that start from `low` up to, but not at, `high`. */
+double sp_histogram_count(const SpHistogram *histogram, double low, double high);
+
 /* Of the samples' values: from gem5's own means, or else from the middles of the buckets. */
 double sp_histogram_sum(const SpHistogram *histogram);
 

@@ -10,6 +10,7 @@ void sp_run_record_free(SpRunRecord *record)
     sp_metric_clear(&record->metric);
     g_clear_pointer(&record->settings, g_array_unref);
     g_clear_pointer(&record->time_stats, g_array_unref);
+    g_clear_pointer(&record->samples, g_array_unref);
     g_free(record);
 }
 

@@ -1,8 +1,8 @@
 /* What is known of a run beside its values: enough to tell whether two runs can be compared. */
 #pragma once
 
+#include "stats/measure/cell_samples.h"
 #include "stats/measure/measures.h"
-#include "stats/measure/stat_dump.h"
 #include "stats/profile/profile.h"
 
 /* A line of config.ini. Equal texts have equal addresses. */
@@ -31,6 +31,7 @@ typedef struct {
 
     GArray *settings;   /* of SpSetting; NULL unless config.ini was read */
     GArray *time_stats; /* of SpSavedStat: what says where its time went; NULL until needed */
+    GArray *samples;    /* of SpCellSamples, by column; NULL if no cell has any */
 } SpRunRecord;
 
 void sp_run_record_free(SpRunRecord *record);

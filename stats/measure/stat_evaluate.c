@@ -1,6 +1,7 @@
 #include "stats/measure/stat_evaluate.h"
 
 #include "stats/measure/machine_cpus.h"
+#include "util/int_map.h"
 
 static bool matches_exactly(const SpStatTag *tag, guint term)
 {
@@ -60,6 +61,58 @@ static void add_sources(SpStatRow *row, const SpStatQuery *query, const SpOperan
     }
 }
 
+/* An item that is a percentile or the mean of distributions, and nothing more. */
+static void add_summary_samples(SpStatRow *row, const GArray *terms, const SpOperands *operands,
+                                guint index)
+{
+    const SpTerm *term = sp_term_at(terms, index);
+    bool is_mean =
+        term->kind == SP_TERM_DIVIDE && sp_term_at(terms, term->right)->kind == SP_TERM_MEAN_COUNT;
+    SpCellSamples samples = {
+        .place = (guint)row->n_cells,
+        .view = is_mean ? SP_SHOWS_MEAN : SP_SHOWS_PERCENTILE,
+        .histogram = operands->histograms[is_mean ? term->left : index],
+        .number = sp_value_to_double(term->number),
+    };
+    if (samples.histogram)
+        sp_cell_samples_add(&row->samples, samples);
+}
+
+/* Ruby starts each histogram with the size of its buckets. */
+static bool starts_numbered_histogram(const SpStat *stat)
+{
+    return stat->info->kind == SP_KIND_CONSTANT &&
+           g_str_equal(sp_stat_element(stat->info->name), "bucket_size");
+}
+
+static void index_cells(const SpStatRow *row, SpIntMap *cells)
+{
+    sp_int_map_reserve(cells, row->n_cells + 1);
+    for (guint i = 0; i < row->n_cells; i++) {
+        if (row->cells[i].stat)
+            sp_int_map_add(cells, row->cells[i].stat->id, i);
+    }
+}
+
+static void add_bucket_samples(SpStatRow *row, const SpDump *dump)
+{
+    g_auto(SpIntMap) cells = {0}; /* by the id of their stat */
+    for (guint i = 0; i < dump->stats->len; i++) {
+        if (!starts_numbered_histogram(sp_dump_stat(dump, i)))
+            continue;
+        if (!cells.capacity)
+            index_cells(row, &cells);
+        SpStatVector vector = sp_stat_vector_at(sp_dump_stat(dump, i), dump->stats->len - i);
+        g_autoptr(SpHistogram) histogram = sp_histogram_new();
+        sp_histogram_add_vector(histogram, &vector);
+        for (guint line = 0; vector.bucket_size > 0 && line < vector.count; line++) {
+            guint cell = sp_int_map_find(&cells, vector.stats[line].info->id);
+            if (cell != SP_NO_INDEX)
+                sp_cell_samples_add_line(&row->samples, cell, &vector, line, histogram);
+        }
+    }
+}
+
 static char **name_cpus(const SpMachine *machine, bool ran)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -94,6 +147,7 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
             sp_value_is_absent(operands.values[item->term]))
             sp_notes_add(evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
                          "%s is empty where a run lacks %s", item->name, term->text);
+        add_summary_samples(row, query->terms, &operands, item->term);
         SpNature nature = operands.natures[item->term];
         row->cells[row->n_cells++] = (SpStatCell){
             .name = item->name,
@@ -104,6 +158,7 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
             .value = operands.values[item->term],
         };
     }
+    add_bucket_samples(row, evaluation->dump);
     if (evaluation->want_cpus) {
         row->busy_cpus = name_cpus(operands.machine, true);
         row->idle_cpus = name_cpus(operands.machine, false);

@@ -118,6 +118,16 @@ static bool settle_stat(SpOperands *operands, const SpEvaluation *evaluation, gu
     return true;
 }
 
+static bool is_an_operand(const GArray *terms, guint index)
+{
+    for (guint i = index + 1; i < terms->len; i++) {
+        const SpTerm *term = sp_term_at(terms, i);
+        if (sp_term_is_operation(term) && (term->left == index || term->right == index))
+            return true;
+    }
+    return false;
+}
+
 static bool settle_set(SpOperands *operands, const SpEvaluation *evaluation, guint index,
                        const GArray *found, SpTermMatchKind kind, GError **error)
 {
@@ -134,8 +144,13 @@ static bool settle_set(SpOperands *operands, const SpEvaluation *evaluation, gui
     }
     if (set.unusable && sp_evaluation_refuses(evaluation, &(SpStat){set.unusable, set.value}))
         return refuse(evaluation, set.unusable, error);
-    return !evaluation->weighted || term->kind != SP_TERM_PERCENTILE ||
-           sp_fail(error, "a percentile of %s can't be averaged by --weights", term->text);
+    if (evaluation->weighted && term->kind == SP_TERM_PERCENTILE &&
+        is_an_operand(evaluation->query->terms, index))
+        return sp_fail(error,
+                       "under --weights, a percentile of %s must be a column of its own, and "
+                       "no part of a formula",
+                       term->text);
+    return true;
 }
 
 /* Names from other versions are used only where the dump lacks the one that was asked for. */

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "stats/measure/histogram.h"
+#include "stats/measure/cell_samples.h"
 
 /* A glob for every stat. It draws no warning about names that occur twice. */
 #define SP_EVERY_STAT "**"
@@ -37,6 +37,7 @@ typedef struct {
     char **busy_cpus;
     char **idle_cpus;
 
+    GArray *samples;   /* of SpCellSamples; NULL if no cell has any */
     SpValue *operands; /* what the formulas were computed from; NULL unless asked for */
     char **sources;    /* the real stats behind each cell, as text; NULL unless asked for */
 } SpStatRow;

@@ -126,6 +126,7 @@ static void combine(const SpGroup *group, const void *data)
             value.real += shares[i] * sp_value_to_double(walk.values[i]);
         if (computed && sp_term_at(terms, term)->kind != SP_TERM_COLUMNS)
             value = computed[term];
+        sp_group_merge_samples(group, &walk, shares, &value);
         sp_new_cells_add(group->cells, walk.column,
                          sp_group_has_values(group, &walk) ? value : SP_ABSENT, SP_ABSENT);
     }

@@ -1,6 +1,7 @@
 #include "stats/study/reading.h"
 
 #include "stats/compare/check_scope.h"
+#include "stats/measure/align_buckets.h"
 #include "stats/study/cost_operands.h"
 #include "stats/study/sides.h"
 #include "stats/sweep/run_rows.h"
@@ -121,6 +122,10 @@ bool sp_study_read(SpStudy *study, GError **error)
                         : side->jobs && !read_runs(study, which, error))
             return false;
     }
+    g_auto(SpNotes) notes = {0};
+    sp_align_buckets((SpResults *[]){study->sides[SP_BASE].runs, study->sides[SP_NEW].runs},
+                     SP_SIDES, &notes);
+    sp_notes_print(&notes, NULL);
     return sp_check_cost_operands(study->stats, study->measures, error) &&
            (!study->sides[SP_NEW].saved || check_saved_names(study, error));
 }

@@ -55,6 +55,7 @@ static void evaluate(Collector *collector, SpDump *dump, SpStatRow *row)
     if (request->take_row) {
         request->take_row(row, request->data);
         g_clear_pointer(&row->cells, g_free);
+        g_clear_pointer(&row->samples, g_array_unref);
         row->n_cells = 0;
     }
 }

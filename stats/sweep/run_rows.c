@@ -54,6 +54,12 @@ void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
     g_strfreev(row->record->idle_cpus);
     row->record->busy_cpus = g_steal_pointer(&stats->busy_cpus);
     row->record->idle_cpus = g_steal_pointer(&stats->idle_cpus);
+    for (guint i = 0; stats->samples && i < stats->samples->len; i++) {
+        SpCellSamples *samples = &g_array_index(stats->samples, SpCellSamples, i);
+        samples->place = column_of(filler, &stats->cells[samples->place]);
+    }
+    g_clear_pointer(&row->record->samples, g_array_unref);
+    row->record->samples = g_steal_pointer(&stats->samples);
     row->operands = stats->operands;
     if (stats->operands)
         g_ptr_array_add(filler->results->operands, g_steal_pointer(&stats->operands));

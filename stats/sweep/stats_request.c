@@ -137,16 +137,6 @@ bool sp_stats_request_evaluate_saved(const SpStatsRequest *request, const SpSave
     return sp_stat_evaluate(&evaluation, row, error);
 }
 
-SpStatRow sp_stats_request_evaluate(const SpStatsRequest *request, const SpJobSet *jobs,
-                                    const SpJob *job, const SpSavedStat *stats, size_t count,
-                                    SpNotes *notes)
-{
-    SpStatRow row;
-    sp_stats_request_evaluate_saved(request, &(SpSavedRun){jobs, job, stats, count, NULL, NULL},
-                                    &row, notes, NULL);
-    return row;
-}
-
 bool sp_job_has_stats(SpJob *job, const SpFileGlobs *globs)
 {
     char **paths = sp_job_scan(job, globs)->paths[SP_FILE_STATS];

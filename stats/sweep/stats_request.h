@@ -102,12 +102,6 @@ typedef struct {
 bool sp_stats_request_evaluate_saved(const SpStatsRequest *request, const SpSavedRun *run,
                                      SpStatRow *row, SpNotes *notes, GError **error);
 
-/* The row that a run with these statistics would have; the caller clears it. Without `jobs` and
- * `job`, axes are absent. The request must be neither `delta` nor `weighted`. */
-SpStatRow sp_stats_request_evaluate(const SpStatsRequest *request, const SpJobSet *jobs,
-                                    const SpJob *job, const SpSavedStat *stats, size_t count,
-                                    SpNotes *notes);
-
 /* Whether a job has statistics to read. For a job that is one file, this looks at the file's first
  * bytes; a pipe can't be looked at twice, and counts as statistics. */
 bool sp_job_has_stats(SpJob *job, const SpFileGlobs *globs);

@@ -41,6 +41,12 @@ class Globs(FormulaTest):
             row, = self.rows("stats", run, "-s", f"f=sum({{{name}::*}})")
             self.assertEqual(int(row["f"]), real[f"{name}::total"])
 
+    def test_columns_come_in_natural_order(self):
+        self.run_with("a", {"s.cpu1.z": 1, "s.cpu1.a": 1, "s.cpu10.z": 1, "s.bus": 1})
+        self.run_with("b", {"s.cpu2.z": 1})
+        self.assertEqual(list(self.stats("-s", "s.**")[0])[2:],
+                         ["s.cpu1.z", "s.cpu1.a", "s.cpu2.z", "s.cpu10.z", "s.bus"])
+
     def test_zeros_that_gem5_left_out_count(self):
         stats = {"system.cpu_clk_domain.clock": 500}
         for core in range(4):
@@ -74,6 +80,27 @@ class Distributions(FormulaTest):
                             **ruby_histogram("c1.lat", 4, [0, 60, 0, 0], mean=6)})
         self.assertEqual(self.value("percentile({c*.lat}, 62.5)"), 6)
         self.assertEqual(self.value("mean({c*.lat})"), (20 * 0.5 + 60 * 6) / 80)
+
+    def test_repeats_and_weighted_points_are_merged_by_range(self):
+        self.run_with("s1", ruby_histogram("r", 1, [10, 10, 0, 0], mean=0.5))
+        self.run_with("s2", ruby_histogram("r", 4, [0, 60, 0, 0], mean=6))
+        repeats = ("--pattern", "s{seed}", "--repeat", "seed")
+        self.assertEqual(self.value("percentile(r, 62.5)", *repeats), 6)
+        self.assertEqual(self.value("mean(r)", *repeats), (20 * 0.5 + 60 * 6) / 80)
+        self.write("w.csv", "s1,0.75\ns2,0.25\n")
+        self.assertEqual(self.value("percentile(r, 75)", "--weights", "w.csv"), 6)
+        self.assertIn("a column of its own", self.refusal(
+            "stats", "runs", "-s", "f=2 * percentile(r, 75)", "--weights", "w.csv"))
+
+    def test_numbered_buckets_are_one_range_in_every_run(self):
+        self.run_with("a", ruby_histogram("r", 2, [4, 1, 1, 3]))
+        self.run_with("b", ruby_histogram("r", 4, [5, 4, 2, 1]))
+        rows = self.stats("-s", "r::?", "-s", "r::bucket_size", "-s", "r::max_bucket")
+        self.assertEqual([" ".join(list(row.values())[2:]) for row in rows],
+                         ["5 4 0 0 4 15", "5 4 2 1 4 15"])
+        self.assertEqual(self.column("r::1", "-s", "r::1"), ["4", "4"])
+        self.call("check", "runs/a", "--save", "a.json")
+        self.call("check", "a.json", "runs/b", "--max-rise", "r::1=0")
 
     def test_a_percentile_beyond_the_buckets_is_not_guessed(self):
         self.run_with("a", {**histogram("h", 10, [90]), "h::overflows": 10, "x::a": 1})
@@ -145,3 +172,15 @@ class Ranges(FormulaTest):
         self.assertIn("covers 4% of the run's ticks", self.warnings("-s", "x"))
         self.run_with("a", timed(0, 96, {"x": 1}), timed(0, 100, {"x": 2}))
         self.assertEqual(self.warnings("-s", "x"), "")
+
+    def test_dumps_add_up_to_one_region_whether_or_not_they_were_reset(self):
+        cycles = [100, 300, 140, 260, 200]
+        ends = [sum(cycles[:i + 1]) for i in range(5)]
+        self.run_with("reset", *(timed(end - own, end, cpu(100, own))
+                                 for own, end in zip(cycles, ends)))
+        self.run_with("whole", *(timed(0, end, cpu(100 * (i + 1), end))
+                                 for i, end in enumerate(ends)))
+        for row in self.stats("-s", "insts", "-s", "cpi", "--dump", "2..5", "--sum-dumps"):
+            self.assertEqual((row["insts"], row["cpi"]), ("400", "2.25"))
+            # Student's t for 3 degrees of freedom, times the standard error of 3, 1.4, 2.6 and 2.
+            self.assertAlmostEqual(float(row["cpi_ci95"]), 3.182446 * 0.7 / 2, 5)

@@ -154,6 +154,16 @@ class Ready(StatsTest):
                     "system.ruby.network.packet_queueing_latency": "| 5 | 0"},
                    {"dram_bandwidth": 384, "network_latency": 12.5, "gpu_seconds": 0.25})
 
+    def test_chosen_cores_have_their_own_share_of_each_cache(self):
+        stats = {**cpu(1000, 1000, "system.cpu0"), **cpu(500, 2000, "system.cpu1"),
+                 **ruby("system.ruby.l1_cntrl0.L1Dcache", 4, 8),
+                 **ruby("system.ruby.l1_cntrl1.L1Dcache", 9, 10)}
+        classic = {**cache("system.l2", 3, 4, "cpu0.data"), **cache("system.l2", 1, 4, "cpu1.data")}
+        self.check({**stats, **classic}, {"ipc": 0.25, "l1d_mpki": 18, "l2_mpki": 2}, "-C", "1")
+        self.check({**stats, **ruby("system.ruby.l2_cntrl0.L2cache", 4, 8)}, {"l2_mpki": None},
+                   "-C", "1", says="doesn't count each CPU's requests")
+        self.check(stats, {"ipc": None, "l1d_mpki": None}, "-C", "1,2", says="no CPU 2")
+
     def test_a_cpu_without_cycles_has_no_ipc(self):
         self.check(cpu(10, 0), {"insts": 10, "ipc": None}, says="KVM")
 

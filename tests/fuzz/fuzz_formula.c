@@ -16,8 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"system.cpu.committedInsts", "Count", sp_value_scaled(-15, SP_MAX_SCALE)},
     };
     g_auto(SpNotes) notes = {0};
-    SpStatRow row =
-        sp_stats_request_evaluate(request, NULL, NULL, stats, G_N_ELEMENTS(stats), &notes);
+    SpStatRow row;
+    SpSavedRun run = {.stats = stats, .count = G_N_ELEMENTS(stats)};
+    sp_stats_request_evaluate_saved(request, &run, &row, &notes, NULL);
     sp_stat_row_clear(&row);
     for (guint item = 0; item < sp_stats_request_item_count(request); item++)
         sp_stats_request_check_item(request, item, NULL);

@@ -1,0 +1,10 @@
+/* Ruby numbers a histogram's buckets, and widens them as it needs to, so one number means another
+ * range in each run and dump. */
+#pragma once
+
+#include "stats/measure/results.h"
+#include "util/notes.h"
+
+/* Gives each such histogram the widest buckets that it has in any row of these tables of runs,
+ * which share their measures. A table may be NULL. */
+void sp_align_buckets(SpResults *const *tables, size_t count, SpNotes *notes);
