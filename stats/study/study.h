@@ -18,6 +18,7 @@ typedef struct {
     char **stats;
     bool categories;
     bool symbols;
+    bool instructions;
     bool share;
 
     const char *baseline;

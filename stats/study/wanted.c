@@ -18,8 +18,8 @@ static bool asks_to_compare(const SpStudy *study)
     const SpCompareFlags *flags = &study->flags.compare;
     if (study->purpose != SP_STUDY_REPORT)
         return study->purpose == SP_STUDY_COMPARE || study->purpose == SP_STUDY_GATE;
-    return study->flags.base || flags->baseline || flags->symbols || flags->alpha.given ||
-           flags->tolerance || flags->allow_inconclusive || flags->skip_nan ||
+    return study->flags.base || flags->baseline || flags->symbols || flags->instructions ||
+           flags->alpha.given || flags->tolerance || flags->allow_inconclusive || flags->skip_nan ||
            sp_flags_have_limits(flags);
 }
 
@@ -57,6 +57,8 @@ static void add_named_measures(GPtrArray *checks, const SpCompareFlags *flags)
         sp_checks_add(checks, SP_FAMILY_CATEGORY, NULL);
     if (flags->symbols)
         sp_checks_add(checks, SP_FAMILY_SYMBOL, NULL);
+    if (flags->instructions)
+        sp_checks_add(checks, SP_FAMILY_INSTRUCTION, NULL);
 }
 
 bool sp_add_job_file_measures(GPtrArray *checks, const SpStudy *study, GError **error)

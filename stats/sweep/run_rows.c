@@ -75,6 +75,17 @@ static void add_cost(const SpRowFiller *filler, SpMeasure measure, const SpCpuRe
     sp_new_cells_add(filler->cells, column, sp_metric_value(&cpu->metric, cost), SP_ABSENT);
 }
 
+static void add_self_costs(const SpRowFiller *filler, const SpCpuResult *cpu, SpFamily family,
+                           const SpFunctionList *list)
+{
+    for (size_t i = 0; list && i < list->count; i++) {
+        const SpFunctionCost *row = &list->rows[i];
+        g_autofree char *name = sp_stable_function_name(row->name);
+        add_cost(filler, (SpMeasure){.family = family, .subject = name, .detail = row->file}, cpu,
+                 row->self);
+    }
+}
+
 static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool has_stacks)
 {
     const SpRules *rules = filler->sweep->profiles->rules;
@@ -96,13 +107,9 @@ static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool ha
                              .detail = sp_rules_category(rules, claim->category)},
                  cpu, claim->cost);
     }
-    bool lists_functions = cpu->functions && !sp_results_has_axis(filler->results, SP_AXIS_CPU);
-    for (size_t i = 0; lists_functions && i < cpu->functions->count; i++) {
-        const SpFunctionCost *function = &cpu->functions->rows[i];
-        g_autofree char *name = sp_stable_function_name(function->name);
-        add_cost(filler,
-                 (SpMeasure){.family = SP_FAMILY_SYMBOL, .subject = name, .detail = function->file},
-                 cpu, function->self);
+    if (!sp_results_has_axis(filler->results, SP_AXIS_CPU)) {
+        add_self_costs(filler, cpu, SP_FAMILY_SYMBOL, cpu->functions);
+        add_self_costs(filler, cpu, SP_FAMILY_INSTRUCTION, cpu->instructions);
     }
 }
 
