@@ -1,5 +1,6 @@
 #include "stats/measure/stat_kind.h"
 
+#include "stats/measure/measures.h"
 #include "stats/measure/stat_names.h"
 
 typedef struct {
@@ -89,7 +90,7 @@ static bool names_a_bucket(const char *element)
 
 SpStatKind sp_stat_kind(const SpYaml *names, const char *name, const char *unit)
 {
-    if (g_str_has_prefix(name, "category:") || g_str_has_prefix(name, "symbol:"))
+    if (sp_family_of(name) != SP_FAMILY_STAT)
         return SP_KIND_COUNT; /* a profile's cost, whatever the function is called */
     const char *element = sp_stat_element(name);
     const Summary *summary = find_summary(element);
@@ -97,7 +98,8 @@ SpStatKind sp_stat_kind(const SpYaml *names, const char *name, const char *unit)
         return summary->kind;
 
     /* Only a histogram has ranges, and it counts its samples whatever their unit is. */
-    if (names_a_bucket(element) && strchr(element + 1, '-'))
+    const char *dash = strrchr(element, '-');
+    if (names_a_bucket(element) && dash && dash != element)
         return SP_KIND_BUCKET;
 
     SpStatKind kind = kind_of_stem(names, sp_stat_stem(name), unit);

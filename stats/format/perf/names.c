@@ -143,17 +143,16 @@ char *sp_perf_event_of_any_core(SpSpan event)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         is_core |= sp_span_starts_with(unit, kinds[i]);
     SpSpan terms = sp_span_take(&event, '/');
-    SpSpan name = sp_span_take(&terms, ',');
+    if (!is_core || terms.length == 0)
+        return NULL;
 
     /* A raw code means something else on each kind of core. */
-    bool is_raw = sp_span_find(name, "=") || (name.length > 1 && name.data[0] == 'r' &&
-                                              sp_parse_hex(sp_span_skip(name, 1), &(uint64_t){0}));
-    if (!is_core || name.length == 0 || is_raw)
+    g_autofree char *name = g_strndup(terms.data, terms.length);
+    if (g_regex_match_simple("^([^,]*=|(r[[:xdigit:]]+)?(,|$))", name, G_REGEX_RAW, 0))
         return NULL;
-    event = sp_span_skip(event, sp_span_starts_with(event, ":"));
-    return g_strdup_printf("%.*s%s%.*s%s%.*s", (int)name.length, name.data, terms.length ? "," : "",
-                           (int)terms.length, terms.data, event.length ? ":" : "",
-                           (int)event.length, event.data);
+    sp_span_skip_prefix(&event, ":");
+    return g_strdup_printf("%s%s%.*s", name, event.length ? ":" : "", (int)event.length,
+                           event.data);
 }
 
 void sp_perf_names_clear(SpPerfNames *names)
