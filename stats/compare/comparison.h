@@ -49,7 +49,7 @@ typedef struct {
     const char *name;
     const char *value[SP_SIDES];
     size_t n_objects; /* in which it changed alike; if several, `name` has a * for their numbers */
-    bool is_echo;     /* an object inherits it from its parent, as tags do their cache's size */
+    bool is_echo;     /* it follows from another change, as the tags' size does from the cache's */
 } SpSettingChange;
 
 /* The functions behind one category's change. */

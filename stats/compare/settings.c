@@ -50,11 +50,27 @@ static const char *join_values(SpMeasures *measures, GPtrArray *values)
     return sp_measures_keep(measures, joined);
 }
 
-static int two_sided_first(const void *a, const void *b)
+static bool is_two_sided(const SpSettingChange *change)
 {
-    const SpSettingChange *x = a;
-    const SpSettingChange *y = b;
-    return (y->value[SP_BASE] && y->value[SP_NEW]) - (x->value[SP_BASE] && x->value[SP_NEW]);
+    return change->value[SP_BASE] && change->value[SP_NEW];
+}
+
+/* The type of an object that only one side has, such as a prefetcher, stands for all of it. */
+static bool is_whole_object(const SpSettingChange *change)
+{
+    return !is_two_sided(change) && g_str_has_suffix(change->name, ".type");
+}
+
+static int rank_of(const SpSettingChange *change)
+{
+    if (change->is_echo)
+        return 2;
+    return is_two_sided(change) || is_whole_object(change) ? 0 : 1;
+}
+
+static int most_telling_first(const void *a, const void *b)
+{
+    return rank_of(a) - rank_of(b);
 }
 
 /* `text` with a * for each number that ends a part of an object's name, as in cpu12.dcache. */
@@ -120,11 +136,29 @@ static bool inherits(const SpSettingChange *child, const SpSettingChange *parent
            child->value[SP_NEW] == parent->value[SP_NEW];
 }
 
-/* An object's children come right after it. */
+/* An object lists its children, and the parameter that holds one has the child's path as its value.
+ */
+static bool only_names_a_child(const SpSettingChange *change)
+{
+    return g_str_has_suffix(change->name, ".children") ||
+           g_strcmp0(change->value[SP_BASE], change->name) == 0 ||
+           g_strcmp0(change->value[SP_NEW], change->name) == 0;
+}
+
+static bool is_part_of(const SpSettingChange *change, const SpSettingChange *object)
+{
+    return strncmp(change->name, object->name, strlen(object->name) - strlen("type")) == 0;
+}
+
+/* An object's type comes first, and its children come right after it. */
 static void mark_echoes(GArray *changes)
 {
-    for (guint i = 1; i < changes->len; i++) {
+    const SpSettingChange *object = NULL;
+    for (guint i = 0; i < changes->len; i++) {
         SpSettingChange *change = &g_array_index(changes, SpSettingChange, i);
+        change->is_echo = only_names_a_child(change) || (object && is_part_of(change, object));
+        if (!change->is_echo && is_whole_object(change))
+            object = change;
         for (guint back = 1; back <= MIN(i, NEAREST_PARENTS); back++)
             change->is_echo |= inherits(change, change - back);
     }
@@ -150,6 +184,6 @@ GArray *sp_find_changed_settings(SpMeasures *measures, const SpPair *pair)
     }
     collapse_cores(measures, changes);
     mark_echoes(changes);
-    g_array_sort(changes, two_sided_first);
+    g_array_sort(changes, most_telling_first);
     return changes;
 }

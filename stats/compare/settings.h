@@ -3,6 +3,6 @@
 
 #include "stats/compare/comparison.h"
 
-/* An array of SpSettingChange, with those that both sides have first. One that changed alike on
+/* An array of SpSettingChange, with those that tell the most first. One that changed alike on
  * several cores is one change. It is empty unless both sides have a configuration. */
 GArray *sp_find_changed_settings(SpMeasures *measures, const SpPair *pair);

@@ -139,6 +139,22 @@ class Telling(CausesTest):
         self.assertEqual([row["name"] for row in self.causes("base", "new", kind="config")],
                          ["system.l2.size", "system.l3.size", "system.cpu*.dcache.size"])
 
+    def test_an_added_object_is_named_by_its_type(self):
+        cache = "[system.cpu.dcache]\ntype=Cache\nchildren=%s\nprefetcher=%s\n"
+        prefetcher = "system.cpu.dcache.prefetcher"
+        configs = (cache % ("prefetcher tags", prefetcher)
+                   + f"[{prefetcher}]\ntype=TaggedPrefetcher\ndegree=2\n"
+                   + f"[{prefetcher}.power_state]\ntype=PowerState\n",
+                   cache % ("tags", "Null"))
+        for side, run, config in zip(("with", "without"), (LARGE, SMALL), configs):
+            self.write(f"{side}/stats.txt", (run / "stats.txt").read_text())
+            self.write(f"{side}/config.ini", config)
+        lost = self.call("compare", "with", "without").stdout
+        self.assertIn(f"{prefetcher}.type from TaggedPrefetcher to (absent).", lost)
+        self.assertNotRegex(lost, "children|degree|PowerState")
+        self.assertIn(f"{prefetcher}.type from (absent) to TaggedPrefetcher.",
+                      self.call("compare", "without", "with").stdout)
+
     def test_tiny_counts_and_copies_do_not_top_the_list(self):
         def stats(misses, rare, mispredicts):
             copies = {f"system.cpu{core}.dcache.misses": misses + core for core in range(10)}
