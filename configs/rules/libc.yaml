@@ -67,14 +67,14 @@ categories:
     globs: ["_dl_*", "__tunable*", "_GLOBAL__sub_I_*", "__libc_start_main@*", "do_lookup_x*",
             "*init_cacheinfo*", "init_cpu_features*", "handle_intel*", "handle_amd*"]
 
+  - name: user
+    desc: The program's own code, and all that no rule claims
+    symbols: [main, MAIN__, start_thread]
+
   - name: idle
     desc: Sleeping or waiting for events; `idle` is also a sleeping CPU in a gem5 trace
     symbols: [idle]
     regex:
       - '^_*(GI_+)?(libc_)?(u?sleep|(clock_)?nanosleep|pause|sigsuspend|sigwait(info)?)([.@]|$)'
       - '^_*(GI_+)?(libc_)?(p?poll|p?select|epoll_p?wait2?|wait(pid|id|3|4))([.@]|$)'
-
-  - name: user
-    desc: The program's own code, and all that no rule claims
-    symbols: [main, MAIN__, start_thread]
 default: user

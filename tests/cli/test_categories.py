@@ -104,6 +104,6 @@ class BuiltIn(CliTest):
             "math": "sin __exp_fma sqrtf",
             "locking": "pthread_mutex_lock __lll_lock_wait",
             "startup": "_start _dl_relocate_object exit",
-            "idle": "idle __nanosleep epoll_wait",
             "user": "main log_event read_input free_list string_sort",
+            "idle": "idle __nanosleep epoll_wait",
         })

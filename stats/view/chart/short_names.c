@@ -162,7 +162,8 @@ static void drop_column(Set *set, guint column, G_GNUC_UNUSED size_t amount)
     }
 }
 
-/* Drops the letters that a column's parts all start with, as "bp" of bpLocal and bpTournament. */
+/* Drops the letters that a column's parts all start with, as "bp" of bpLocal and bpTournament. A
+ * single letter stays, since without it l164kB would read as 164kB. */
 static void drop_prefix(Set *set, guint column, G_GNUC_UNUSED size_t amount)
 {
     const Part *first = part_at(set, 0, column);
@@ -175,7 +176,7 @@ static void drop_prefix(Set *set, guint column, G_GNUC_UNUSED size_t amount)
             same++;
         shared = same;
     }
-    for (guint i = 0; shared && i < set->names->len; i++) {
+    for (guint i = 0; shared > 1 && i < set->names->len; i++) {
         part_at(set, i, column)->text += shared;
         part_at(set, i, column)->length -= shared;
     }
