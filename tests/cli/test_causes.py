@@ -101,7 +101,8 @@ class Account(CausesTest):
     @needs_corpus
     def test_the_parts_add_up_across_a_published_sweep(self):
         top = CORPUS / "public/gem5/sweeps/stdlib-ofat-2025/pointer_chaser_workload"
-        ticks = {row["job"]: int(row["simTicks"]) for row in self.rows("stats", top, "-s", "simTicks")}
+        ticks = {row["job"]: int(row["simTicks"])
+                 for row in self.rows("stats", top, "-s", "simTicks")}
         sums = dict.fromkeys(ticks, 0)
         for row in self.causes(top, "--baseline", "job=width_2"):
             sums[row["job"]] += int(row["delta"])
