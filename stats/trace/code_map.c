@@ -91,7 +91,8 @@ void sp_code_map_clear(SpCodeMap *code)
 static bool names_a_function(const SpExecLine *line)
 {
     if (line->symbol.length == 0 || line->symbol.data[0] == '$' ||
-        line->offset >= MAX_FUNCTION_SIZE || sp_span_starts_with(line->symbol, PHYSICAL_PREFIX))
+        sp_span_is_binary(line->symbol) || line->offset >= MAX_FUNCTION_SIZE ||
+        sp_span_starts_with(line->symbol, PHYSICAL_PREFIX))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
         if (sp_span_is(line->symbol, end_marks[i]))
