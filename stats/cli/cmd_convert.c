@@ -9,8 +9,7 @@
 #include "stats/sweep/timeline_of_run.h"
 #include "util/output.h"
 
-#define FORMATS "callgrind|pstats|pprof|folded|speedscope|chrome|dat|dot"
-#define TIMELINE "chrome"
+#define FORMATS "callgrind|pstats|pprof|folded|speedscope|chrome|perfetto|dat|dot"
 
 typedef struct {
     const char *to;
@@ -63,7 +62,8 @@ static const char *title_of(const SpJobSet *jobs)
     return jobs->jobs->len == 1 ? sp_job_set_job(jobs, 0)->name : "merged profiles";
 }
 
-static bool write_timeline(const Options *options, char **paths, GError **error)
+static bool write_timeline(const Options *options, SpChromeClock clock, char **paths,
+                           GError **error)
 {
     if (options->output && !sp_check_uncompressed_name(options->output, error))
         return false;
@@ -71,17 +71,19 @@ static bool write_timeline(const Options *options, char **paths, GError **error)
     g_autoptr(SpOutput) output = jobs ? sp_output_open(options->output, error) : NULL;
     return output &&
            sp_write_timeline(&options->runs, &options->source, jobs, options->min_ticks.value,
-                             sp_output_stream(output), error) &&
+                             clock, sp_output_stream(output), error) &&
            sp_output_commit(output, error);
 }
 
 static int run(void *data, char **paths, GError **error)
 {
     const Options *options = data;
-    if (g_strcmp0(options->to, TIMELINE) == 0)
-        return sp_exit_status(write_timeline(options, paths, error));
+    if (g_strcmp0(options->to, "chrome") == 0)
+        return sp_exit_status(write_timeline(options, SP_CHROME_TICKS, paths, error));
+    if (g_strcmp0(options->to, "perfetto") == 0)
+        return sp_exit_status(write_timeline(options, SP_CHROME_NANOSECONDS, paths, error));
     if (options->min_ticks.given)
-        return sp_exit_status(sp_fail(error, "--min-ticks is for a timeline; add --to " TIMELINE));
+        return sp_exit_status(sp_fail(error, "--min-ticks is for a timeline; add --to chrome"));
     const SpProfileWriter *writer;
     if (!choose_writer(options, &writer, error))
         return SP_EXIT_ERROR;
@@ -109,7 +111,7 @@ static const SpFlag output_flags[] = {
      "The format to write (default: what the extension of --output implies)"},
     {"output", 'o', SP_FLAG_TEXT, AT(output), "FILE", "Write here, not to standard output"},
     {"min-ticks", 0, SP_FLAG_COUNT, AT(min_ticks), "N",
-     "In a chrome timeline, leave shorter calls in their callers"},
+     "In a timeline (chrome or perfetto), leave shorter calls in their callers"},
     {0},
 };
 

@@ -1,7 +1,5 @@
 #include "stats/sweep/timeline_of_run.h"
 
-#include "stats/format/chrome/writer.h"
-
 typedef struct {
     const SpJob *job;
     const SpProfileRequest *request;
@@ -42,7 +40,7 @@ static bool check_choice(const SpProfileFlags *source, const SpJobSet *jobs, GEr
 }
 
 bool sp_write_timeline(const SpRunFlags *runs, const SpProfileFlags *source, const SpJobSet *jobs,
-                       uint64_t min_ticks, FILE *stream, GError **error)
+                       uint64_t min_ticks, SpChromeClock clock, FILE *stream, GError **error)
 {
     g_auto(SpProfileRequest) request = {0};
     if (!check_choice(source, jobs, error) ||
@@ -50,7 +48,7 @@ bool sp_write_timeline(const SpRunFlags *runs, const SpProfileFlags *source, con
         return false;
     const SpJob *job = sp_job_set_job(jobs, 0);
     g_autoptr(SpChromeWriter) writer =
-        sp_chrome_writer_new(stream, job->name, !source->read.keep_mangled);
+        sp_chrome_writer_new(stream, job->name, clock, !source->read.keep_mangled);
     Timeline timeline = {job, &request, writer};
     SpSliceSink sink = {min_ticks, wants_track, add_slice, name_track, &timeline};
     request.read.timeline = &sink;

@@ -1,16 +1,24 @@
 #include "stats/format/chrome/writer.h"
 
+#include <math.h>
+
 #include "stats/format/elf/demangle.h"
 #include "util/escape.h"
 #include "util/output.h"
 
 /* A tick is a picosecond, and Chrome's unit is the microsecond. */
-#define DECIMALS 6
+#define TICKS_PER_NANOSECOND 1000
+#define TICKS_PER_MICROSECOND 1e6
+
+/* Viewers add and subtract times as doubles, and a callee that then seems to outlast its caller
+ * spoils the whole track. On this binary grid, of 0.015 ticks, their sums are exact for 134 s. */
+#define STEPS_PER_MICROSECOND 0x1p26
 
 #define FLUSH_SIZE (64 * 1024)
 
 struct SpChromeWriter {
     FILE *stream;
+    SpChromeClock clock;
     bool demangles;
     GString *out;
     GHashTable *names; /* a function → its name as JSON */
@@ -35,11 +43,38 @@ static void append_name_event(GString *out, const char *kind, uint64_t thread, c
     g_string_append(out, "}}");
 }
 
-SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, bool demangles)
+static double microseconds_on_grid(uint64_t tick)
+{
+    double steps = round((double)tick / TICKS_PER_MICROSECOND * STEPS_PER_MICROSECOND);
+    return steps / STEPS_PER_MICROSECOND;
+}
+
+static void append_exact_times(GString *out, const SpSlice *slice)
+{
+    double start = microseconds_on_grid(slice->start);
+    double end = microseconds_on_grid(slice->start + slice->ticks);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append(out, ",\"ts\":");
+    g_string_append(out, g_ascii_dtostr(digits, sizeof digits, start));
+    g_string_append(out, ",\"dur\":");
+    g_string_append(out, g_ascii_dtostr(digits, sizeof digits, end - start));
+}
+
+/* Perfetto cuts off what follows the nanoseconds, after multiplying as a double. A tenth of a
+ * tick more keeps 1.001 from becoming 1,000. */
+static void append_nanoseconds(GString *out, const char *key, uint64_t nanoseconds)
+{
+    g_string_append(out, key);
+    append_scaled(out, nanoseconds * 10000 + 1, 7);
+}
+
+SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, SpChromeClock clock,
+                                     bool demangles)
 {
     SpChromeWriter *writer = g_new(SpChromeWriter, 1);
     *writer = (SpChromeWriter){
         .stream = stream,
+        .clock = clock,
         .demangles = demangles,
         .out = g_string_new("{\"displayTimeUnit\":\"ns\","
                             "\"otherData\":{\"creator\":\"stats-profile\"},\"traceEvents\":[\n"),
@@ -75,16 +110,22 @@ void sp_chrome_write_slice(SpChromeWriter *writer, const SpSlice *slice)
     if (writer->is_naming)
         writer->first_thread = writer->next_thread;
     writer->is_naming = false;
+    uint64_t first_nanosecond = slice->start / TICKS_PER_NANOSECOND;
+    uint64_t nanoseconds = (slice->start + slice->ticks) / TICKS_PER_NANOSECOND - first_nanosecond;
+    if (writer->clock == SP_CHROME_NANOSECONDS && nanoseconds == 0)
+        return;
 
     GString *out = writer->out;
     g_string_append(out, ",\n{\"ph\":\"X\",\"name\":");
     g_string_append(out, quoted_name(writer, slice->function));
     g_string_append(out, ",\"pid\":1,\"tid\":");
     append_scaled(out, writer->first_thread + slice->track, 0);
-    g_string_append(out, ",\"ts\":");
-    append_scaled(out, slice->start, DECIMALS);
-    g_string_append(out, ",\"dur\":");
-    append_scaled(out, slice->ticks, DECIMALS);
+    if (writer->clock == SP_CHROME_NANOSECONDS) {
+        append_nanoseconds(out, ",\"ts\":", first_nanosecond);
+        append_nanoseconds(out, ",\"dur\":", nanoseconds);
+    } else {
+        append_exact_times(out, slice);
+    }
     g_string_append_c(out, '}');
     if (out->len >= FLUSH_SIZE)
         sp_flush_text(out, writer->stream);

@@ -7,8 +7,14 @@
 
 typedef struct SpChromeWriter SpChromeWriter;
 
+typedef enum {
+    SP_CHROME_TICKS,
+    SP_CHROME_NANOSECONDS, /* all that Perfetto keeps; calls nest only if they are rounded here */
+} SpChromeClock;
+
 /* Writes the start of the file. `title` names the process, whose threads are the tracks. */
-SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, bool demangles);
+SpChromeWriter *sp_chrome_writer_new(FILE *stream, const char *title, SpChromeClock clock,
+                                     bool demangles);
 void sp_chrome_writer_free(SpChromeWriter *writer);
 
 void sp_chrome_write_slice(SpChromeWriter *writer, const SpSlice *slice);
