@@ -68,12 +68,19 @@ static Slot *oldest_in_state(const Pipeline *pipeline, SlotState state)
     return oldest;
 }
 
-/* A thread's own slots come first, as they are still in its cache. */
+/* A thread that reads its own blocks also delivers them, as all that it made of them is still in
+ * its cache, and moving that to another core would cost more than waiting. */
+static bool may_use(const Pipeline *pipeline, const Slot *slot, unsigned worker)
+{
+    return !pipeline->is_seekable || slot->block.slot / SP_SLOTS_PER_THREAD == worker;
+}
+
+/* A thread's own slots come first. */
 static Slot *free_slot(const Pipeline *pipeline, unsigned worker)
 {
     for (unsigned i = 0; i < pipeline->n_slots; i++) {
         Slot *slot = &pipeline->slots[(worker * SP_SLOTS_PER_THREAD + i) % pipeline->n_slots];
-        if (slot->state == SLOT_FREE)
+        if (slot->state == SLOT_FREE && may_use(pipeline, slot, worker))
             return slot;
     }
     return NULL;
@@ -94,7 +101,7 @@ static bool try_read(Pipeline *pipeline, unsigned worker)
     pipeline->is_reading = !pipeline->is_seekable;
 
     pthread_mutex_unlock(&pipeline->lock);
-    if (pipeline->is_seekable || slot->number % BLOCKS_PER_WAKING == 0)
+    if (!pipeline->is_seekable && slot->number % BLOCKS_PER_WAKING == 0)
         pthread_cond_signal(&pipeline->changed);
     read_block(pipeline, slot);
     if (pipeline->is_seekable)
@@ -121,10 +128,10 @@ static bool try_work(Pipeline *pipeline, unsigned worker)
     return true;
 }
 
-static bool try_deliver(Pipeline *pipeline)
+static bool try_deliver(Pipeline *pipeline, unsigned worker)
 {
     Slot *slot = oldest_in_state(pipeline, SLOT_WORKED);
-    if (!slot || slot->number != pipeline->n_delivered)
+    if (!slot || slot->number != pipeline->n_delivered || !may_use(pipeline, slot, worker))
         return false;
     slot->state = SLOT_BUSY;
     pipeline->failure = slot->failure;
@@ -133,7 +140,7 @@ static bool try_deliver(Pipeline *pipeline)
     pthread_mutex_lock(&pipeline->lock);
     slot->state = SLOT_FREE;
     pipeline->n_delivered++;
-    pthread_cond_signal(&pipeline->changed);
+    pthread_cond_broadcast(&pipeline->changed);
     return true;
 }
 
@@ -144,7 +151,7 @@ static void run_worker(size_t index G_GNUC_UNUSED, unsigned worker, void *data)
     bool feeds_others = !pipeline->is_seekable && pipeline->n_slots > SP_SLOTS_PER_THREAD;
     pthread_mutex_lock(&pipeline->lock);
     while (pipeline->n_delivered < pipeline->n_blocks) {
-        if (!(feeds_others && try_read(pipeline, worker)) && !try_deliver(pipeline) &&
+        if (!(feeds_others && try_read(pipeline, worker)) && !try_deliver(pipeline, worker) &&
             !try_work(pipeline, worker) && !try_read(pipeline, worker))
             pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     }

@@ -1,5 +1,6 @@
 #include "stats/trace/site_cache.h"
 
+#include "stats/trace/operation_memo.h"
 #include "util/hash.h"
 
 #define FIRST_CAPACITY 1024
@@ -14,11 +15,6 @@ typedef struct {
     uint32_t number; /* of the line in `known`; 0 marks a free slot */
 } Slot;
 
-typedef struct {
-    SpOperation operation;
-    size_t disassembly_length;
-} KnownOperation;
-
 /* Scanners write to lines while the replay reads sites, so the two never share a cache line. */
 struct SpSiteCache {
     SpArena lines;
@@ -28,11 +24,7 @@ struct SpSiteCache {
     GPtrArray *known;
     size_t n_hits;
     SpKnownLine *start;
-
-    /* Many addresses have the same instruction. These are by whether it is a micro-op. */
-    SpStrings operation_texts[2];
-    GArray *operations[2]; /* of KnownOperation, by text */
-    size_t operations_size;
+    SpOperationMemo *operations; /* NULL until it is needed; it outlasts resets */
 
     SpSite dispatch;
     SpSite retirement;
@@ -54,11 +46,7 @@ void sp_site_cache_reset(SpSiteCache *cache)
     sp_arena_reset(&cache->sites);
     memset(cache->slots, 0, cache->capacity * sizeof *cache->slots);
     g_ptr_array_set_size(cache->known, 1);
-    cache->n_hits = cache->operations_size = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++) {
-        sp_strings_clear(&cache->operation_texts[i]);
-        g_array_set_size(cache->operations[i], 0);
-    }
+    cache->n_hits = 0;
     cache->start = NULL;
     cache->start = new_line(cache, sp_span_of("\n"), NULL); /* an empty line */
 }
@@ -69,8 +57,6 @@ SpSiteCache *sp_site_cache_new(void)
     cache->capacity = FIRST_CAPACITY;
     cache->slots = g_new(Slot, cache->capacity);
     cache->known = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++)
-        cache->operations[i] = g_array_new(false, false, sizeof(KnownOperation));
     cache->dispatch.operation.kind = SP_LINE_DISPATCH;
     cache->retirement.operation.kind = SP_LINE_RETIRE;
     cache->fetch_key = g_string_new(NULL);
@@ -86,18 +72,15 @@ void sp_site_cache_free(SpSiteCache *cache)
     sp_arena_clear(&cache->sites);
     g_free(cache->slots);
     g_ptr_array_unref(cache->known);
-    for (size_t i = 0; i < G_N_ELEMENTS(cache->operations); i++) {
-        sp_strings_clear(&cache->operation_texts[i]);
-        g_array_unref(cache->operations[i]);
-    }
+    g_free(cache->operations);
     g_string_free(cache->fetch_key, true);
     g_free(cache);
 }
 
 bool sp_site_cache_is_full(const SpSiteCache *cache, size_t size)
 {
-    size_t used = cache->lines.size - cache->lines.n_spare + cache->sites.size -
-                  cache->sites.n_spare + cache->operations_size;
+    size_t used =
+        cache->lines.size - cache->lines.n_spare + cache->sites.size - cache->sites.n_spare;
     bool is_useful = cache->n_hits * LEAST_HITS > cache->known->len;
     return used / (is_useful ? MOST_GROWTH : 1) > size;
 }
@@ -165,26 +148,11 @@ static SpKnownLine *remember(SpSiteCache *cache, Slot *slot, SpKnownLine *line, 
     return line;
 }
 
-/* What sp_exec_parse_operation() does, but only once for each text. */
 static void find_operation(SpSiteCache *cache, SpSpan text, SpExecLine *line)
 {
-    SpOperation place = line->operation;
-    bool is_micro_op = place.part >= SP_PART_FIRST_MICRO;
-    GArray *known = cache->operations[is_micro_op];
-    uint32_t index = sp_strings_add(&cache->operation_texts[is_micro_op], text);
-    if (index == known->len) {
-        sp_exec_parse_operation(text, line);
-        g_array_append_vals(known, &(KnownOperation){line->operation, line->disassembly.length}, 1);
-        cache->operations_size += 2 * (text.length + sizeof(KnownOperation));
-        return;
-    }
-    const KnownOperation *found = &g_array_index(known, KnownOperation, index);
-    line->disassembly = (SpSpan){text.data, found->disassembly_length};
-    line->operation = found->operation;
-    if (is_micro_op) {
-        line->operation.part = place.part;
-        line->operation.number = place.number;
-    }
+    if (!cache->operations)
+        cache->operations = sp_operation_memo_new();
+    sp_operation_memo_parse(cache->operations, text, line);
 }
 
 /* What follows a new line in a straight run is most likely new too, and will be found again as that
