@@ -95,7 +95,8 @@ def add_install(env: Any, program: Any, recorder: Any) -> None:
         "share/bash-completion/completions/stats-profile": printed("bash", "--completion", "bash"),
         "share/zsh/site-functions/_stats-profile": printed("zsh", "--completion", "zsh"),
     }
-    manual = files("README.md", "LICENSE", "docs/*.md", "docs/images/*.png", "docs/images/*.svg")
+    manual = files("README.md", "CHANGELOG.md", "LICENSE", "docs/*.md",
+                   "docs/images/*.png", "docs/images/*.svg")
     for path in manual + files("configs/rules/*.yaml", "configs/stats/*.yaml"):
         layout[f"share/doc/stats-profile/{path}"] = path
     for place, source in layout.items():

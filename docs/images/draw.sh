@@ -27,7 +27,7 @@ screenshot() {
 }
 
 # The manual's own commands draw its gallery, so that the two can't drift apart.
-grep -E '^stats-profile .* --plot [a-z]+\.svg$' "$images/../charts.md" | while read -r _ command; do
+grep -hE '^stats-profile .* --plot [a-z]+\.svg$' "$images"/../*.md | while read -r _ command; do
     eval "run ${command% *}" '"$images/${command##* }"'
 done
 
@@ -35,11 +35,11 @@ run -j netsweep/jobs.yaml -g "$scratch" --size 560x340 --title 'Loopback client,
 rsvg-convert --zoom 1.5 --output "$scratch/chart.png" "$scratch/categories.svg"
 keep chart.png
 
-run -j cache-sweep/jobs.yaml --include '^4kB:O3:1$' --roi main -c --max-nodes 14 \
+run -j cache-sweep/jobs.yaml --include '^4kB:TimingSimple:1$' --roi main -c --max-nodes 14 \
     -D "$scratch/graph.svg"
 rsvg-convert --output "$scratch/call-graph.png" "$scratch/graph.svg"
 keep call-graph.png
 
-run report -j cache-sweep/jobs.yaml --baseline size=4kB -o "$scratch/report.html"
+run report -j cache-sweep/jobs.yaml --baseline size=32kB --max-drop ipc=2% -o "$scratch/report.html"
 screenshot "$scratch/report.html" "$scratch/report.png"
 keep report.png

@@ -1,5 +1,5 @@
 /* What the readers of profiles hold at most, so that a small compressed file can't exhaust memory.
- * docs/formats.md lists these. */
+ * docs/limits.md lists these. */
 #pragma once
 
 #include "stats/profile/profile.h"

@@ -1,5 +1,5 @@
 /* A sweep's measures in a JSON file, to stand in for its runs in later comparisons.
- * docs/regressions.md describes the format. */
+ * docs/stored-files.md describes the format. */
 #pragma once
 
 #include "jobs/select.h"

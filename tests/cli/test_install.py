@@ -4,7 +4,8 @@ import subprocess
 
 from support import BUILD, DATA, NETSWEEP, ROOT, CliTest, needs_program
 
-SOURCES = ["SConstruct", "README.md", "LICENSE", "util", "jobs", "stats", "configs", "docs"]
+SOURCES = ["SConstruct", "README.md", "CHANGELOG.md", "LICENSE", "util", "jobs", "stats",
+           "configs", "docs"]
 
 
 class Installed(CliTest):

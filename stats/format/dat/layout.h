@@ -1,4 +1,4 @@
-/* The names in an extended .dat file, for its reader and its writer. See docs/clusters.md. */
+/* The names in an extended .dat file, for its reader and its writer. See docs/stored-files.md. */
 #pragma once
 
 #define SP_DAT_VERSION 1

@@ -6,7 +6,7 @@
 
 #include "stats/measure/stat_dump.h"
 
-/* What one file may hold. docs/stats.md lists these. */
+/* What one file may hold. docs/limits.md lists these. */
 #define SP_MAX_STAT_NAMES 1000000
 #define SP_MAX_STAT_TEXT_MIB 128   /* of distinct names and comments */
 #define SP_MAX_STAT_REPEATS 1000   /* lines with one name in a dump */
