@@ -1,30 +1,25 @@
 #include "util/blocks.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 #include "util/pool.h"
 
 /* One thread at a time can read a pipe or decompress, and it can't keep more than this busy. */
 #define MAX_STREAM_THREADS 3
 
-/* That thread sets the pace, and waking another takes its time, so it lets a few blocks gather. */
-#define BLOCKS_PER_WAKING 3
+/* About the time that a block takes. Waking from a sleep takes a good part of that again. */
+#define MICROSECONDS_BEFORE_SLEEP 200
 
 /* Some AMD processors copy from the page cache at a quarter of their speed when the target is 16
  * bytes into a page, which is just where malloc() puts a large block. */
 #define BUFFER_ALIGNMENT 64
 
-typedef enum {
-    SLOT_FREE,
-    SLOT_BUSY,
-    SLOT_READ,
-    SLOT_WORKED,
-} SlotState;
-
 typedef struct {
     SpBlock block;
     char *memory; /* holds the text */
-    SlotState state;
+    bool is_full;
     uint64_t number; /* of the block, in the file */
     int failure;     /* errno of a read at an offset */
 } Slot;
@@ -32,10 +27,11 @@ typedef struct {
 typedef struct {
     SpInput *input;
     const SpBlockWork *work;
-    bool is_seekable; /* so that each thread reads its own blocks, into its own cache */
+    bool is_seekable; /* so that the threads can read at the same time */
 
-    pthread_mutex_t lock; /* for the rest, and for the slots' states and numbers */
+    pthread_mutex_t lock; /* for the rest, but for the slots, which are each one thread's */
     pthread_cond_t changed;
+    atomic_uint n_changes;
     Slot *slots;
     unsigned n_slots;
     uint64_t n_claimed;
@@ -58,104 +54,81 @@ static void read_block(Pipeline *pipeline, Slot *slot)
     slot->block.text = (SpSpan){buffer, length};
 }
 
-static Slot *oldest_in_state(const Pipeline *pipeline, SlotState state)
+static void announce_change(Pipeline *pipeline)
 {
-    Slot *oldest = NULL;
-    for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->n_slots; slot++) {
-        if (slot->state == state && (!oldest || slot->number < oldest->number))
-            oldest = slot;
-    }
-    return oldest;
+    pipeline->n_changes++;
+    pthread_cond_broadcast(&pipeline->changed);
 }
 
-/* A thread that reads its own blocks also delivers them, as all that it made of them is still in
- * its cache, and moving that to another core would cost more than waiting. */
-static bool may_use(const Pipeline *pipeline, const Slot *slot, unsigned worker)
+static void await_change(Pipeline *pipeline)
 {
-    return !pipeline->is_seekable || slot->block.slot / SP_SLOTS_PER_THREAD == worker;
+    unsigned seen = pipeline->n_changes;
+    pthread_mutex_unlock(&pipeline->lock);
+    gint64 deadline = g_get_monotonic_time() + MICROSECONDS_BEFORE_SLEEP;
+    while (pipeline->n_changes == seen && g_get_monotonic_time() < deadline)
+        sched_yield();
+    pthread_mutex_lock(&pipeline->lock);
+    if (pipeline->n_changes == seen)
+        pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 }
 
-/* A thread's own slots come first. */
-static Slot *free_slot(const Pipeline *pipeline, unsigned worker)
-{
-    for (unsigned i = 0; i < pipeline->n_slots; i++) {
-        Slot *slot = &pipeline->slots[(worker * SP_SLOTS_PER_THREAD + i) % pipeline->n_slots];
-        if (slot->state == SLOT_FREE && may_use(pipeline, slot, worker))
-            return slot;
-    }
-    return NULL;
-}
+/* A thread takes its own blocks all the way, as moving a block and what was made of it to another
+ * core's cache costs more than waiting does. Each try_ function is called with the lock, lets go of
+ * it while it works, and is false if there was nothing of its kind to do. */
 
-/* Each try_ function is called with the lock, lets go of it while it works, and is false if there
- * was nothing of its kind to do. */
-
-static bool try_read(Pipeline *pipeline, unsigned worker)
+static bool try_read(Pipeline *pipeline, Slot *slots, unsigned worker)
 {
-    if (pipeline->is_reading || pipeline->n_claimed >= pipeline->n_blocks)
+    Slot *slot = slots;
+    while (slot < slots + SP_SLOTS_PER_THREAD && slot->is_full)
+        slot++;
+    if (slot == slots + SP_SLOTS_PER_THREAD || pipeline->is_reading ||
+        pipeline->n_claimed >= pipeline->n_blocks)
         return false;
-    Slot *slot = free_slot(pipeline, worker);
-    if (!slot)
-        return false;
-    slot->state = SLOT_BUSY;
     slot->number = pipeline->n_claimed++;
     pipeline->is_reading = !pipeline->is_seekable;
-
     pthread_mutex_unlock(&pipeline->lock);
-    if (!pipeline->is_seekable && slot->number % BLOCKS_PER_WAKING == 0)
-        pthread_cond_signal(&pipeline->changed);
     read_block(pipeline, slot);
-    if (pipeline->is_seekable)
-        pipeline->work->work(&slot->block, worker, pipeline->work->data);
-    pthread_mutex_lock(&pipeline->lock);
 
+    pthread_mutex_lock(&pipeline->lock);
     pipeline->is_reading = false;
-    slot->state = pipeline->is_seekable ? SLOT_WORKED : SLOT_READ;
     if (slot->block.text.length < pipeline->work->block_size)
         pipeline->n_blocks = MIN(pipeline->n_blocks, slot->number + 1);
-    return true;
-}
-
-static bool try_work(Pipeline *pipeline, unsigned worker)
-{
-    Slot *slot = oldest_in_state(pipeline, SLOT_READ);
-    if (!slot)
-        return false;
-    slot->state = SLOT_BUSY;
+    announce_change(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
+
     pipeline->work->work(&slot->block, worker, pipeline->work->data);
+    slot->is_full = true;
     pthread_mutex_lock(&pipeline->lock);
-    slot->state = SLOT_WORKED;
     return true;
 }
 
-static bool try_deliver(Pipeline *pipeline, unsigned worker)
+static bool try_deliver(Pipeline *pipeline, Slot *slots)
 {
-    Slot *slot = oldest_in_state(pipeline, SLOT_WORKED);
-    if (!slot || slot->number != pipeline->n_delivered || !may_use(pipeline, slot, worker))
-        return false;
-    slot->state = SLOT_BUSY;
-    pipeline->failure = slot->failure;
-    pthread_mutex_unlock(&pipeline->lock);
-    pipeline->work->deliver(&slot->block, pipeline->work->data);
-    pthread_mutex_lock(&pipeline->lock);
-    slot->state = SLOT_FREE;
-    pipeline->n_delivered++;
-    pthread_cond_broadcast(&pipeline->changed);
-    return true;
+    for (Slot *slot = slots; slot < slots + SP_SLOTS_PER_THREAD; slot++) {
+        if (!slot->is_full || slot->number != pipeline->n_delivered)
+            continue;
+        pipeline->failure = slot->failure;
+        pthread_mutex_unlock(&pipeline->lock);
+        pipeline->work->deliver(&slot->block, pipeline->work->data);
+        slot->is_full = false;
+        pthread_mutex_lock(&pipeline->lock);
+        pipeline->n_delivered++;
+        announce_change(pipeline);
+        return true;
+    }
+    return false;
 }
 
-/* Whatever only one thread can do at a time comes first, as all the rest waits for it. */
 static void run_worker(size_t index G_GNUC_UNUSED, unsigned worker, void *data)
 {
     Pipeline *pipeline = data;
-    bool feeds_others = !pipeline->is_seekable && pipeline->n_slots > SP_SLOTS_PER_THREAD;
+    Slot *slots = &pipeline->slots[(size_t)worker * SP_SLOTS_PER_THREAD];
     pthread_mutex_lock(&pipeline->lock);
     while (pipeline->n_delivered < pipeline->n_blocks) {
-        if (!(feeds_others && try_read(pipeline, worker)) && !try_deliver(pipeline, worker) &&
-            !try_work(pipeline, worker) && !try_read(pipeline, worker))
-            pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+        if (!try_deliver(pipeline, slots) && !try_read(pipeline, slots, worker))
+            await_change(pipeline);
     }
-    pthread_cond_broadcast(&pipeline->changed);
+    announce_change(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
 }
 
