@@ -131,6 +131,14 @@ class Kinds(Figures):
         self.assertEqual(list(chart.marks("clipped")), ["c_new, new: 1.5 at 6"])
         self.assertEqual((chart.texts("value"), chart.texts("category-title")), (["6"], ["cost"]))
 
+    def test_a_name_keeps_off_the_line_of_the_front(self):
+        chart = self.plot("-s", "speed", "--kind", "scatter", "--x", "cost",
+                          "--pareto", "max:speed,min:cost")
+        self.assertCountEqual(chart.texts("value"), ["a_old", "b_old", "a_new"])
+        names = {text.text: text for text in chart.root.findall(f"{SVG}text[@class='value']")}
+        steep = chart.root.findall("*[@class='front']")[1]  # it rises from b_old to a_new
+        self.assertGreater(float(names["b_old"].get("y")), float(steep.get("y1")))
+
     def test_a_heat_map_is_darker_where_values_are_higher(self):
         chart = self.plot("-s", "speed", "--kind", "heatmap", "--x", "cpu", "--series", "bench",
                           "--colors", "white,black", "--ylim", "0:10")

@@ -79,8 +79,10 @@ static void draw_front(SpDrawing *drawing, const SpPlot *plot, const GArray *dot
             continue;
         ends = (SpBox){ends.right, ends.bottom, x_of(drawing, plot, dot.category),
                        sp_scale_at(&plot->values, sp_value_to_double(dot.point->value))};
-        if (!isnan(ends.left))
-            sp_draw_rule(&drawing->canvas, SP_RULE_FRONT, ends);
+        if (isnan(ends.left))
+            continue;
+        sp_draw_rule(&drawing->canvas, SP_RULE_FRONT, ends);
+        sp_tags_avoid_line(plot->tags, ends);
     }
 }
 

@@ -20,6 +20,7 @@ SpTags sp_tags_new(const SpDrawing *drawing)
     SpTags tags = {
         .tags = g_array_new(false, false, sizeof(SpTag)),
         .taken = g_array_new(false, false, sizeof(SpBox)),
+        .lines = g_array_new(false, false, sizeof(SpBox)),
         .size = sp_value_label_size(drawing),
     };
     g_array_set_clear_func(tags.tags, clear_tag);
@@ -30,6 +31,7 @@ void sp_tags_clear(SpTags *tags)
 {
     g_array_unref(tags->tags);
     g_array_unref(tags->taken);
+    g_array_unref(tags->lines);
 }
 
 void sp_tags_add(SpTags *tags, SpTag tag)
@@ -41,6 +43,34 @@ void sp_tags_avoid(SpTags *tags, SpBox box)
 {
     if (tags->taken->len < MOST_TRIED)
         g_array_append_val(tags->taken, box);
+}
+
+void sp_tags_avoid_line(SpTags *tags, SpBox ends)
+{
+    if (tags->lines->len < MOST_TRIED)
+        g_array_append_val(tags->lines, ends);
+}
+
+/* `ends` runs from left to right. */
+static bool is_crossed(SpBox box, SpBox ends)
+{
+    double from = fmax(box.left, ends.left);
+    double to = fmin(box.right, ends.right);
+    if (from >= to)
+        return false;
+    double slope = sp_box_height(ends) / sp_box_width(ends);
+    double first = ends.top + slope * (from - ends.left);
+    double last = ends.top + slope * (to - ends.left);
+    return fmin(first, last) < box.bottom && fmax(first, last) > box.top;
+}
+
+static bool lies_on_a_line(const SpTags *tags, SpBox box)
+{
+    for (guint i = 0; i < tags->lines->len; i++) {
+        if (is_crossed(box, g_array_index(tags->lines, SpBox, i)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_free(const SpTags *tags, SpBox box, SpBox bounds)
@@ -76,9 +106,11 @@ static bool draw_tag(SpTags *tags, const SpTag *tag, SpCanvas *canvas, SpBox bou
     static const int sides[][2] = {{0, -1}, {1, 0},   {-1, 0}, {0, 1},
                                    {1, -1}, {-1, -1}, {1, 1},  {-1, 1}};
     size_t n_sides = tag->pose == SP_TAG_AROUND ? G_N_ELEMENTS(sides) : 1;
-    for (size_t i = 0; i < n_sides; i++) {
-        SpBox box = box_beside(tags, tag, sides[i][0], sides[i][1], bounds);
-        if (!is_free(tags, box, bounds))
+    for (size_t i = 0; i < 2 * n_sides; i++) {
+        const int *side = sides[i % n_sides];
+        bool minds_lines = i < n_sides;
+        SpBox box = box_beside(tags, tag, side[0], side[1], bounds);
+        if (!is_free(tags, box, bounds) || (minds_lines && lies_on_a_line(tags, box)))
             continue;
         g_array_append_val(tags->taken, box);
         SpTextPlace place = {"value",    (box.left + box.right) / 2, (box.top + box.bottom) / 2,

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     GArray *tags;
     GArray *taken; /* of SpBox */
+    GArray *lines; /* of SpBox: the two ends of each */
     double size;
 } SpTags;
 
@@ -33,6 +34,9 @@ void sp_tags_add(SpTags *tags, SpTag tag);
 
 /* No tag will cover this box. */
 void sp_tags_avoid(SpTags *tags, SpBox box);
+
+/* A tag will lie across this line only if it has no other place. */
+void sp_tags_avoid_line(SpTags *tags, SpBox ends);
 
 void sp_tags_draw(SpTags *tags, SpDrawing *drawing, SpBox bounds);
 
