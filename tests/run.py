@@ -19,8 +19,9 @@ CLI_TESTS = Path(__file__).resolve().parent / "cli"
 sys.path.insert(0, str(CLI_TESTS))
 
 # These spend their time in a browser, Slurm, QEMU or the compiler, which no sanitizer sees, or they
-# cap memory below what a sanitizer needs.
-UNSANITIZED_CLASSES = {"BrowserTest", "Cluster", "RealPrograms", "Installed", "Limits"}
+# cap memory below what a sanitizer needs, or start the program thousands of times.
+UNSANITIZED_CLASSES = {"BrowserTest", "Cluster", "RealPrograms", "Installed", "Limits",
+                       "EveryFlag"}
 
 # ThreadSanitizer runs these files whole, and of the others the tests that mention threads.
 # The manual's examples take each command through a sweep of several runs.

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "stats/cli/flag_words.h"
-
 #define MIN_WIDTH 240
 #define MIN_HEIGHT 160
 #define MAX_SIDE 16000
@@ -159,21 +157,21 @@ static bool make_style(const SpChartFlags *flags, SpChartStyle *style, GError **
            (!flags->font_size.given || set_font_size(flags->font_size.value, style, error));
 }
 
-bool sp_check_chart_flags(const SpChartFlags *flags, const char *path, const char *chart_flag,
-                          GError **error)
+bool sp_check_chart_flags(const SpChartFlags *flags, const char *path, GError **error)
 {
-    const char *given = sp_first_flag_given(sp_chart_flags, flags);
-    if (!path && given)
-        return sp_fail(error, "--%s is for a chart; add %s", given, chart_flag);
     SpChartStyle style;
     return !path || (sp_chart_check_path(path, error) && make_style(flags, &style, error));
 }
 
-/* The values of a chart of changes run across, so there either flag gives their range. */
+/* The values of a chart of changes run across, so there either flag gives their range or title. */
 static bool suit_ranges(const SpChart *chart, const SpChartFlags *flags, SpChartStyle *style,
                         GError **error)
 {
     bool goes_across = sp_chart_kind(chart) == SP_CHART_CHANGES;
+    if (goes_across && flags->xlabel && flags->ylabel)
+        return sp_fail(error, "a chart of changes has one axis to name; give --xlabel or --ylabel");
+    if (goes_across && flags->xlabel)
+        style->value_title = flags->xlabel;
     if (flags->xlim && goes_across && !flags->ylim) {
         style->value_range = style->x_range;
         style->x_range = (SpChartRange){0};

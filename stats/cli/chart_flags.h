@@ -23,10 +23,8 @@ typedef struct {
 
 extern const SpFlag sp_chart_flags[];
 
-/* Call it before reading any run. `path` is where the chart will go, or NULL if none was asked for,
- * and then these flags are an error that names `chart_flag`, such as "--plot". */
-bool sp_check_chart_flags(const SpChartFlags *flags, const char *path, const char *chart_flag,
-                          GError **error);
+/* Call it before reading any run. `path` is where the chart will go, or NULL for no chart. */
+bool sp_check_chart_flags(const SpChartFlags *flags, const char *path, GError **error);
 
 /* Renames and draws the chart as the flags say, saves it, and prints any warnings (but not the
  * path). */

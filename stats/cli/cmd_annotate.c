@@ -54,8 +54,6 @@ static bool check_usage(const Options *options, GError **error)
 {
     if (!options->source.files && !options->runs.query.job_file)
         return sp_fail(error, "name the profile with -f; other arguments are source files");
-    if (options->context.given && !sp_output_is_text(&options->output))
-        return sp_fail(error, "--context is for text, as other formats have no source");
     for (size_t i = 0; options->source_dirs && options->source_dirs[i]; i++) {
         if (!g_file_test(options->source_dirs[i], G_FILE_TEST_IS_DIR))
             return sp_fail_at(error, options->source_dirs[i], 0,
@@ -184,10 +182,6 @@ static bool annotate(const Options *options, const SpLineFilter *filter, char **
 
 static bool list_instructions(const Options *options, char **paths, GError **error)
 {
-    if (options->source_dirs || options->lines || options->node || options->op ||
-        options->context.given)
-        return sp_fail(error,
-                       "--asm lists instructions, so the flags for source lines have no effect");
     SpInstructionChoice choice = {
         .function = options->function,
         .is_for_people = sp_output_is_text(&options->output),
@@ -201,17 +195,27 @@ static bool list_instructions(const Options *options, char **paths, GError **err
     return table && sp_print_table(table, &options->output, error);
 }
 
-static int run(void *data, char **names, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
+    const SpFlagRule rules[] = {
+        {!options->function, .names = "source-dir lines node op context",
+         .reason = "is for source lines, and has no effect on the instructions that --asm lists"},
+        {sp_output_is_text(&options->output), .names = "context",
+         .reason = "is for text, as other formats have no source"},
+        {0},
+    };
+    if (!sp_check_flag_rules(line->given, rules, error) ||
+        !sp_check_run_flags(line->given, &options->runs, (SpRunUse){0}, error))
+        return SP_EXIT_ERROR;
     if (options->function)
-        return sp_exit_status(list_instructions(options, names, error));
+        return sp_exit_status(list_instructions(options, line->operands, error));
     g_autoptr(GRegex) node = options->node ? sp_regex_new(options->node, error) : NULL;
     g_autoptr(GRegex) op = options->op && !*error ? sp_regex_new(options->op, error) : NULL;
     SpLineFilter filter = {.end_line = UINT32_MAX, .node = node, .op = op};
     return sp_exit_status(!*error && check_usage(options, error) &&
                           (!options->lines || parse_range(options->lines, &filter, error)) &&
-                          annotate(options, &filter, names, error));
+                          annotate(options, &filter, line->operands, error));
 }
 
 #define AT(field) offsetof(Options, field)
@@ -259,6 +263,7 @@ const SpCommand sp_annotate_command = {
                    "up. Where a source can't be found, its numbers are still shown.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "file binary asm source-dir",
     .options_size = sizeof(Options),
     .run = run,
 };

@@ -29,15 +29,17 @@ static bool is_limited(const SpStudy *study, const SpCheck *named)
     return false;
 }
 
-static void warn_of_unlimited_measures(const Options *options, const SpStudy *study)
+static bool check_named_measures(const Options *options, const SpStudy *study, GError **error)
 {
     const GPtrArray *named = study->columns;
     for (guint i = 0; !options->save && i < named->len; i++) {
         const SpCheck *measure = named->pdata[i];
         if (!measure->formula && !is_limited(study, measure))
-            sp_say("warning: '%s%s' has no limit of its own, so naming it checks nothing",
-                   sp_family_prefix(measure->family), measure->pattern ? measure->pattern : "*");
+            return sp_fail(error, "'%s%s' has no limit of its own, so naming it checks nothing",
+                           sp_family_prefix(measure->family),
+                           measure->pattern ? measure->pattern : "*");
     }
+    return true;
 }
 
 /* The log of a CI job should say why it failed, even if the report went elsewhere. */
@@ -54,14 +56,17 @@ static void log_failure(const Options *options, const SpComparison *result)
     sp_say("%s", outcome);
 }
 
-static int check(const Options *options, GError **error)
+static int check(const Options *options, const SpGivenFlags *given, GError **error)
 {
     g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_GATE, error);
     if (!study)
         return SP_EXIT_ERROR;
-    warn_of_unlimited_measures(options, study);
     bool explain = !options->no_explain && sp_output_tells_why(&options->shown);
-    if (!sp_study_read(study, error) || !sp_study_judge(study, false, error) ||
+    /* A baseline keeps the profiles too. */
+    bool shows_profiles = options->save || sp_seeks_causes(study, &options->shown, explain);
+    if (!check_named_measures(options, study, error) ||
+        !sp_check_study_flags(given, study, shows_profiles, error) ||
+        !sp_study_read(study, error) || !sp_study_judge(study, false, error) ||
         !sp_print_comparison(study, &options->shown, explain, error))
         return SP_EXIT_ERROR;
     if (sp_comparison_passes(study->comparison, options->study.compare.allow_inconclusive))
@@ -96,15 +101,26 @@ static int save(const Options *options, GError **error)
     return SP_EXIT_DONE;
 }
 
-static int run(void *data, char **operands, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     Options *options = data;
-    if (!sp_take_compare_operands(&options->study, operands, error))
+    if (!sp_take_compare_operands(&options->study, line->operands, error))
         return SP_EXIT_ERROR;
     bool only_saves = options->save && !has_something_to_check(&options->study);
-    if (only_saves && (options->shown.output.path || options->shown.causes))
-        return sp_exit_status(sp_fail(error, "--save without a base has no report to write"));
-    int status = only_saves ? SP_EXIT_DONE : check(options, error);
+    const SpFlagRule rules[] = {
+        {!only_saves, .names = "output format causes limit no-explain",
+         .reason = "is for the report, and --save without a base has no report to write"},
+        {!only_saves,
+         .names = "alpha base-metric allow-inconclusive skip-nan share each-repeat normalize match "
+                  "summary",
+         .reason = "is for checking, and --save without a base only stores each run's values"},
+        {!only_saves || options->study.shape.weights, .names = "group-by",
+         .reason = "is for checking, and --save without a base only stores each run's values"},
+        {0},
+    };
+    if (!sp_check_flag_rules(line->given, rules, error))
+        return SP_EXIT_ERROR;
+    int status = only_saves ? SP_EXIT_DONE : check(options, line->given, error);
     return status == SP_EXIT_DONE && options->save ? save(options, error) : status;
 }
 
@@ -151,6 +167,7 @@ const SpCommand sp_check_command = {
         "that is missing or damaged.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "max-drop max-rise checks save jobfile dump output",
     .options_size = sizeof(Options),
     .run = run,
 };

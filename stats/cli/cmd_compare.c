@@ -36,20 +36,36 @@ static bool save_plot(const Options *options, const SpStudy *study, GError **err
     return sp_save_chart(chart, &options->chart, options->plot, error);
 }
 
-static int run(void *data, char **operands, GError **error)
+static bool check_flags(const Options *options, const SpGivenFlags *given, GError **error)
+{
+    const SpFlagRule rules[] = {
+        {sp_output_tells_why(&options->shown), .names = "explain",
+         .reason = "is for text and Markdown; --causes FILE writes a table"},
+        {options->plot, .table = sp_chart_flags, .reason = "is for a chart; add --plot"},
+        {false, .names = "value-labels",
+         .reason = "doesn't apply to a chart of changes, which always has them"},
+        {options->drawings.dot_files || options->drawings.dot_file, .names = "threshold max-nodes",
+         .reason = "is for the graphs of -D and --dot"},
+        {0},
+    };
+    return sp_check_flag_rules(given, rules, error) &&
+           sp_check_chart_flags(&options->chart, options->plot, error);
+}
+
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     Options *options = data;
-    if (options->explain && !sp_output_tells_why(&options->shown))
-        return sp_exit_status(
-            sp_fail(error, "--explain is for text and Markdown; --causes FILE writes a table"));
-    if (!sp_check_chart_flags(&options->chart, options->plot, "--plot", error) ||
-        !sp_take_compare_operands(&options->study, operands, error))
+    if (!check_flags(options, line->given, error) ||
+        !sp_take_compare_operands(&options->study, line->operands, error))
         return SP_EXIT_ERROR;
     g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_COMPARE, error);
     if (!study)
         return SP_EXIT_ERROR;
     g_autoptr(SpDrawings) drawings = sp_drawings_new(&options->drawings, study, error);
-    if (!drawings || !sp_study_read(study, error) ||
+    bool shows_profiles = sp_drawings_are_wanted(&options->drawings) ||
+                          sp_seeks_causes(study, &options->shown, options->explain);
+    if (!drawings || !sp_check_study_flags(line->given, study, shows_profiles, error) ||
+        !sp_study_read(study, error) ||
         !sp_study_judge(study, sp_shows_only_trends(study, &options->shown), error) ||
         !sp_drawings_save(drawings, error) || (options->plot && !save_plot(options, study, error)))
         return SP_EXIT_ERROR;
@@ -122,6 +138,7 @@ const SpCommand sp_compare_command = {
         "tested by Welch's and Holm's methods.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "stat categorize symbols explain baseline jobfile repeat format",
     .options_size = sizeof(Options),
     .run = run,
 };

@@ -75,19 +75,38 @@ static bool write_timeline(const Options *options, SpChromeClock clock, char **p
            sp_output_commit(output, error);
 }
 
-static int run(void *data, char **paths, GError **error)
+static bool check_flags(const Options *options, const SpGivenFlags *given, GError **error)
+{
+    bool is_timeline =
+        g_strcmp0(options->to, "chrome") == 0 || g_strcmp0(options->to, "perfetto") == 0;
+    const SpFlagRule rules[] = {
+        {is_timeline, .names = "min-ticks", .reason = "is for a timeline; add --to chrome"},
+        {!is_timeline, .names = "metric", .table = sp_filter_flags,
+         .reason = "doesn't apply, as a timeline shows all calls, in time; narrow it with "
+                   "--from-tick, --to-tick, --roi, --min-ticks or -C"},
+        {options->source.no_idle, .names = "rules",
+         .reason = "only says what -i leaves out here; add -i, or drop --rules"},
+        {0},
+    };
+    return sp_check_flag_rules(given, rules, error) &&
+           sp_check_run_flags(given, &options->runs, (SpRunUse){0}, error);
+}
+
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
+    if (!check_flags(options, line->given, error))
+        return SP_EXIT_ERROR;
     if (g_strcmp0(options->to, "chrome") == 0)
-        return sp_exit_status(write_timeline(options, SP_CHROME_TICKS, paths, error));
+        return sp_exit_status(write_timeline(options, SP_CHROME_TICKS, line->operands, error));
     if (g_strcmp0(options->to, "perfetto") == 0)
-        return sp_exit_status(write_timeline(options, SP_CHROME_NANOSECONDS, paths, error));
-    if (options->min_ticks.given)
-        return sp_exit_status(sp_fail(error, "--min-ticks is for a timeline; add --to chrome"));
+        return sp_exit_status(
+            write_timeline(options, SP_CHROME_NANOSECONDS, line->operands, error));
     const SpProfileWriter *writer;
     if (!choose_writer(options, &writer, error))
         return SP_EXIT_ERROR;
-    g_autoptr(SpJobSet) jobs = sp_load_profile_jobs(&options->runs, &options->source, paths, error);
+    g_autoptr(SpJobSet) jobs =
+        sp_load_profile_jobs(&options->runs, &options->source, line->operands, error);
     g_autoptr(SpOutput) output = jobs ? open_output(options->output, writer, error) : NULL;
     if (!output)
         return SP_EXIT_ERROR;
@@ -143,6 +162,7 @@ const SpCommand sp_convert_command = {
                    "read, nothing is written.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "output to binary",
     .options_size = sizeof(Options),
     .run = run,
 };

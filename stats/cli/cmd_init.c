@@ -9,12 +9,12 @@ typedef struct {
     const char *output;
 } Options;
 
-static int run(void *data, char **operands, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
-    if (operands[0] && operands[1])
+    if (line->operands[0] && line->operands[1])
         return sp_exit_status(sp_fail(error, "init takes one directory"));
-    char *directory = operands[0] ? operands[0] : ".";
+    char *directory = line->operands[0] ? line->operands[0] : ".";
     g_autofree char *usual = sp_join_path(directory, "jobs.yaml");
     return sp_exit_status(sp_init_job_file(&options->runs.query, directory,
                                            options->output ? options->output : usual, error));
@@ -54,6 +54,7 @@ const SpCommand sp_init_command = {
                    "commented job file to start from. It never overwrites a file.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "output pattern",
     .options_size = sizeof(Options),
     .run = run,
 };

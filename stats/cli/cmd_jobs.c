@@ -35,10 +35,20 @@ static bool audit_jobs(const Options *options, const SpJobSet *jobs, GError **er
                            error);
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
-    g_autoptr(SpJobSet) jobs = sp_load_jobs(&options->runs, paths, error);
+    const SpFlagRule rules[] = {
+        {options->audit, .names = "dump", .reason = "is for the results that --audit compares"},
+        {!options->audit, .names = "system",
+         .reason = "has no effect on --audit, which is of whole runs"},
+        {0},
+    };
+    SpRunUse use = {.reads_stats = true, .uses_axes = true};
+    if (!sp_check_flag_rules(line->given, rules, error) ||
+        !sp_check_run_flags(line->given, &options->runs, use, error))
+        return SP_EXIT_ERROR;
+    g_autoptr(SpJobSet) jobs = sp_load_jobs(&options->runs, line->operands, error);
     if (jobs && options->audit)
         return sp_exit_status(audit_jobs(options, jobs, error));
     return sp_exit_status(jobs && list_jobs(options, jobs, error));
@@ -79,6 +89,7 @@ const SpCommand sp_jobs_command = {
                    "axes, their input files and their status.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "jobfile pattern where audit",
     .options_size = sizeof(Options),
     .run = run,
 };

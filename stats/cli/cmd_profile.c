@@ -43,6 +43,16 @@ static bool prints_table(const SpProfileOptions *options)
     return !writes_files(options) || options->output.path;
 }
 
+static bool walks_profile(const SpProfileOptions *options)
+{
+    return options->tree || options->callers || options->explain;
+}
+
+static bool prints_breakdown(const SpProfileOptions *options)
+{
+    return options->breakdown && prints_table(options) && sp_output_format(&options->output);
+}
+
 /* Where the chart of -g goes; NULL without that flag. The caller frees it. */
 static char *graph_path(const SpProfileOptions *options)
 {
@@ -54,12 +64,10 @@ static char *graph_path(const SpProfileOptions *options)
     return sp_join_path(options->graph_dir, name);
 }
 
-static bool check_graph_usage(const SpProfileOptions *options, SpChartFlags flags, GError **error)
+static bool check_graph_usage(const SpProfileOptions *options, const SpChartFlags *flags,
+                              GError **error)
 {
     const char *directory = options->graph_dir;
-    if (!directory && (options->graph_format || options->absolute))
-        return sp_fail(error, "%s is for a chart; add -g DIR",
-                       options->absolute ? "--absolute" : "--graph-format");
     if (directory && !*directory)
         return sp_fail(error, "-g needs a directory; '.' is this one");
     if (directory && !g_file_test(directory, G_FILE_TEST_IS_DIR) &&
@@ -69,10 +77,8 @@ static bool check_graph_usage(const SpProfileOptions *options, SpChartFlags flag
                        "-g takes a directory, not '%s'; --graph-format picks svg, pdf or png",
                        directory);
 
-    if (options->flame_file)
-        flags.title = NULL; /* a flame graph takes it too */
     g_autofree char *path = graph_path(options);
-    return sp_check_chart_flags(&flags, path, "-g DIR", error) &&
+    return sp_check_chart_flags(flags, path, error) &&
            (!options->flame_file || sp_flame_check_path(options->flame_file, error));
 }
 
@@ -81,13 +87,13 @@ static bool check_usage(const SpProfileOptions *options, GError **error)
     bool shows_calls = options->tree || options->callers;
     if (options->tree && options->callers)
         return sp_fail(error, "--tree and --callers are two views; choose one");
+    if (options->breakdown && walks_profile(options))
+        return sp_fail(error, "-b is a view of its own; leave out --tree, --callers or --explain");
     if (shows_calls && options->categorize && !writes_files(options))
         return sp_fail(error, "--tree and --callers show functions, not categories");
-    if (!sp_output_format(&options->output) && (shows_calls || options->explain))
+    if (!sp_output_format(&options->output) && walks_profile(options))
         return sp_fail(error, "--format plain shows only functions or categories");
-    if (options->out_dir && !options->text_files && !options->dot_files)
-        return sp_fail(error, "--out-dir is for the files of -t and -d; a table goes to -o");
-    if ((shows_calls || options->explain) && !prints_table(options))
+    if (walks_profile(options) && !prints_table(options))
         return sp_fail(error, "files take the place of the table of --tree, --callers or "
                               "--explain; for both, add -o FILE");
     SpOptionalCount interval = options->study.source.read.interval;
@@ -99,6 +105,47 @@ static bool check_usage(const SpProfileOptions *options, GError **error)
     if (options->threshold.value > 100)
         return sp_fail(error, "--threshold is a percentage, so at most 100");
     return !options->dot_file || sp_dot_check_path(options->dot_file, error);
+}
+
+static bool check_flags_apply(const SpProfileOptions *options, const SpGivenFlags *given,
+                              GError **error)
+{
+    bool breakdown = prints_breakdown(options);
+    bool has_steps = breakdown || options->graph_dir;
+    bool draws_dot = options->dot_files || options->dot_file;
+    bool lists = prints_table(options) && !breakdown;
+    const SpTableFormat *format = sp_output_format(&options->output);
+    bool sorts = (lists && !walks_profile(options)) || options->text_files ||
+                 (breakdown && !format->for_people && !options->study.shape.pivot);
+    const SpFlagRule rules[] = {
+        {has_steps, .names = "repeat", .table = sp_shape_flags,
+         .reason = "is for the table of -b and the chart of -g"},
+        {breakdown, .names = "pivot", .reason = "is for the table of -b"},
+        {options->graph_dir || options->flame_file, .names = "title",
+         .reason = "is for a chart; add -g DIR"},
+        {options->graph_dir,
+         .names = "graph-format absolute xlabel ylabel size log ylim xlim value-labels legend "
+                  "colors font-size rename",
+         .reason = "is for a chart; add -g DIR"},
+        {options->text_files || options->dot_files, .names = "out-dir",
+         .reason = "is for the files of -t and -d; a table goes to -o"},
+        {draws_dot, .names = "dot-style max-nodes", .reason = "is for a graph; add -d or -D FILE"},
+        {draws_dot || options->tree, .names = "threshold", .reason = "is for --tree, -d and -D"},
+        {prints_table(options), .names = "format limit",
+         .reason = "is for the table, and files take its place; for both, add -o FILE"},
+        {lists, .names = "limit", .reason = "doesn't apply to -b, which has every job"},
+        {sorts, .names = "sort",
+         .reason = "orders a list of functions or categories, and there is none here"},
+        {options->categorize || options->graph_dir || options->flame_file ||
+             options->study.source.no_idle,
+         .names = "rules", .reason = "is for categories; add -c, -b, -g or -i"},
+        {0},
+    };
+    SpRunUse use = {.uses_axes =
+                        has_steps || (lists && format && !sp_output_is_text(&options->output)),
+                    .uses_repeats = has_steps};
+    return sp_check_flag_rules(given, rules, error) &&
+           sp_check_run_flags(given, &options->study.runs, use, error);
 }
 
 static SpFunctionOrder order_named(const char *name)
@@ -118,11 +165,10 @@ static SpFunctionOrder order_named(const char *name)
 
 static void ask_for_results(SpProfileRequest *request, const SpProfileOptions *options)
 {
-    bool walks_profile = options->tree || options->callers || options->explain;
-    bool lists = options->text_files || (prints_table(options) && !walks_profile);
+    bool lists = options->text_files || (prints_table(options) && !walks_profile(options));
     bool as_text = sp_output_is_text(&options->output) || !sp_output_format(&options->output);
     request->want_profile =
-        walks_profile || options->dot_files || options->dot_file || options->flame_file;
+        walks_profile(options) || options->dot_files || options->dot_file || options->flame_file;
     request->want_categories = options->categorize || options->graph_dir;
     request->want_functions = lists && !options->categorize;
     request->function_order = order_named(options->sort);
@@ -196,24 +242,15 @@ static bool save_graph(const Options *options, const SpStudy *study, GError **er
     return true;
 }
 
-static bool prints_breakdown(const SpProfileOptions *options)
+static bool print_breakdown(const SpProfileOptions *options, const SpStudy *study,
+                            const SpGivenFlags *given, GError **error)
 {
-    return options->breakdown && !options->explain && prints_table(options) &&
-           sp_output_format(&options->output);
-}
-
-/* -b lists each run, unless a flag asks for a step: a job file's repeats alone don't. */
-static bool asks_for_steps(const SpStudyFlags *flags)
-{
-    return flags->runs.query.repeat || sp_first_given_flag(sp_shape_flags, flags) ||
-           flags->shape.pivot;
-}
-
-static bool print_breakdown(const SpProfileOptions *options, const SpStudy *study, GError **error)
-{
+    /* -b lists each run, unless a flag asks for a step: a job file's repeats alone don't. */
+    bool has_steps = study->flags.runs.query.repeat || study->flags.shape.pivot ||
+                     sp_was_any_given(given, sp_shape_flags);
     g_auto(SpNotes) notes = {0};
-    g_autoptr(SpResults) results = sp_study_breakdown(
-        study, asks_for_steps(&study->flags) ? SP_SHAPED : SP_EACH_RUN, &notes, error);
+    g_autoptr(SpResults) results =
+        sp_study_breakdown(study, has_steps ? SP_SHAPED : SP_EACH_RUN, &notes, error);
     sp_notes_print(&notes, NULL);
     if (!results)
         return false;
@@ -230,16 +267,17 @@ static bool print_breakdown(const SpProfileOptions *options, const SpStudy *stud
     return table && sp_print_table(table, &options->output, error);
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     Options *all = data;
     SpProfileOptions *options = &all->view;
     options->categorize |= options->breakdown || options->explain;
-    options->study.paths = paths;
-    if (!check_usage(options, error) || !check_graph_usage(options, all->chart, error))
+    options->study.paths = line->operands;
+    if (!check_usage(options, error) || !check_flags_apply(options, line->given, error) ||
+        !check_graph_usage(options, &all->chart, error))
         return SP_EXIT_ERROR;
     g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_PROFILES, error);
-    if (!study)
+    if (!study || !sp_check_study_flags(line->given, study, true, error))
         return SP_EXIT_ERROR;
     ask_for_results(&study->profiles, options);
     bool prints_views = prints_table(options) && !prints_breakdown(options);
@@ -248,11 +286,12 @@ static int run(void *data, char **paths, GError **error)
     Viewer viewer = {options, {.rules = study->profiles.rules}, .printer = printer};
     study->deliver = deliver;
     study->data = &viewer;
-    bool done = sp_study_read(study, error) &&
-                (!viewer.only_run || draw_only_run(&viewer, all->chart.title, error)) &&
-                (!options->graph_dir || save_graph(all, study, error)) &&
-                (!prints_breakdown(options) || print_breakdown(options, study, error)) &&
-                (!printer || sp_profile_printer_print(printer, error));
+    bool done =
+        sp_study_read(study, error) &&
+        (!viewer.only_run || draw_only_run(&viewer, all->chart.title, error)) &&
+        (!options->graph_dir || save_graph(all, study, error)) &&
+        (!prints_breakdown(options) || print_breakdown(options, study, line->given, error)) &&
+        (!printer || sp_profile_printer_print(printer, error));
     sp_run_unref(viewer.only_run);
     sp_categorizer_clear(&viewer.categorizer);
     return sp_exit_status(done);
@@ -337,6 +376,7 @@ const SpCommand sp_profile_command = {
                    "or are found under each PATH. With no flag, it lists the costliest functions.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "jobfile limit breakdown tree dot-file flame graph rules format",
     .options_size = sizeof(Options),
     .run = run,
 };

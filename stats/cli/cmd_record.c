@@ -30,11 +30,12 @@ static const SpProfileWriter *writer_for(const char *path)
     return implied ? implied : &sp_dat_writer;
 }
 
-static bool check_usage(const Options *options, char **argv, GError **error)
+static bool check_usage(const Options *options, const SpCommandLine *line, GError **error)
 {
+    char **argv = line->operands;
     if (!argv[0])
         return sp_fail(error, "name the program, as in 'stats-profile record -- ./program ARGS'");
-    if (options->output && sp_first_flag_given(table_flags, options))
+    if (options->output && sp_was_any_given(line->given, table_flags))
         return sp_fail(error, "--format, --limit and --sort are for the table, and -o writes a "
                               "profile instead; give them to 'stats-profile -f FILE' afterwards");
     if (!options->output)
@@ -65,10 +66,11 @@ static bool print_table(SpRecording *recording, Options *options, const char *pr
            SP_EXIT_DONE;
 }
 
-static int run(void *data, char **argv, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
+    char **argv = line->operands;
     Options *options = data;
-    if (!check_usage(options, argv, error))
+    if (!check_usage(options, line, error))
         return SP_EXIT_ERROR;
 
     /* Opened first, so that a bad path doesn't waste a long run. */
@@ -118,6 +120,7 @@ const SpCommand sp_record_command = {
     .examples = examples,
     .runs_a_program = true,
     .groups = groups,
+    .common_flags = "output limit",
     .options_size = sizeof(Options),
     .run = run,
 };

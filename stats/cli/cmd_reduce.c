@@ -10,41 +10,37 @@ typedef struct {
     SpReduceRequest request;
 } Options;
 
-static bool chooses_runs(const SpJobQuery *query)
-{
-    return query->job_file || query->pattern || query->config || query->repeat || query->where ||
-           query->include || query->exclude || query->globs.profile || query->join;
-}
-
-static bool check_usage(const Options *options, GError **error)
+static bool check_usage(const Options *options, const SpGivenFlags *given, GError **error)
 {
     const SpClusterRequest *cluster = &options->request.cluster;
-    if (!cluster->wanted &&
-        (cluster->wait || cluster->sbatch || cluster->max_tasks.given || cluster->log_dir))
-        return sp_fail(error, "--wait, --sbatch, --max-tasks and --log-dir need --slurm");
+    const SpFlagRule rules[] = {
+        {cluster->wanted, .names = "wait sbatch max-tasks log-dir", .reason = "needs --slurm"},
+        {!options->request.is_whole_run,
+         .names = "file jobfile pattern config repeat where include exclude profile-files "
+                  "stats-files each-file join",
+         .reason = "chooses runs, and --one-run takes only the paths of traces"},
+        {0},
+    };
+    if (!sp_check_flag_rules(given, rules, error) ||
+        !sp_check_run_flags(given, &options->runs, (SpRunUse){0}, error))
+        return false;
     if (cluster->wait && options->request.dry_run)
         return sp_fail(error, "--dry-run submits nothing to --wait for; give one of them");
     if (cluster->max_tasks.given && cluster->max_tasks.value == 0)
         return sp_fail(error, "--max-tasks must be at least 1");
-    if (options->request.is_whole_run &&
-        (chooses_runs(&options->runs.query) || options->source.files))
-        return sp_fail(error, "--one-run takes the paths of traces, and no flag that chooses runs");
-    if (options->runs.dump)
-        return sp_fail(error, "--dump chooses among statistics; for a part of a trace, use "
-                              "--from-tick and --to-tick");
     g_autoptr(SpOrigin) readable_binaries = sp_origin_for_options(&options->source.read, error);
     return readable_binaries;
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
-    if (!check_usage(options, error))
+    if (!check_usage(options, line->given, error))
         return SP_EXIT_ERROR;
     g_autoptr(SpJobSet) jobs =
         options->request.is_whole_run
-            ? sp_one_run_of(paths, error)
-            : sp_load_profile_jobs(&options->runs, &options->source, paths, error);
+            ? sp_one_run_of(line->operands, error)
+            : sp_load_profile_jobs(&options->runs, &options->source, line->operands, error);
     g_auto(SpProfileRequest) checked = {0};
     if (!jobs || !sp_make_profile_request(&checked, &options->source, jobs, false, error))
         return SP_EXIT_ERROR;
@@ -120,6 +116,7 @@ const SpCommand sp_reduce_command = {
                    "replaced. A PATH may be a FIFO, or - for standard input.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "jobfile out-dir binary slurm",
     .options_size = sizeof(Options),
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "stats/cli/command.h"
 #include "stats/cli/flag_words.h"
 #include "stats/cli/study_flags.h"
+#include "stats/study/cost_operands.h"
 #include "stats/view/page/report_sections.h"
 #include "util/path.h"
 
@@ -56,14 +57,45 @@ static char *describe_method(const SpReport *report)
     return g_string_free(text, false);
 }
 
+/* `stats` refuses the flags for a source that it doesn't read, so each table has flags of its own.
+ */
+static SpStudyFlags flags_for_stats(const SpStudy *study)
+{
+    SpStudyFlags flags = study->flags;
+    bool has_categories = sp_formulas_use(study->stats, SP_FAMILY_CATEGORY);
+    bool has_costs = sp_formulas_use_costs(study->stats);
+    for (char **text = flags.compare.stats; text && *text; text++) {
+        has_categories |= sp_family_of(*text) == SP_FAMILY_CATEGORY;
+        has_costs |= sp_family_of(*text) != SP_FAMILY_STAT;
+    }
+    if (!has_categories && !flags.source.no_idle)
+        flags.source.rules = NULL;
+    if (!has_costs)
+        flags.source = (SpProfileFlags){
+            .files = flags.source.files,
+            .cpus = sp_stats_request_uses_cpus(study->stats) ? flags.source.cpus : NULL,
+            .system = sp_stats_request_uses_system(study->stats) ? flags.source.system : NULL,
+        };
+    return flags;
+}
+
+static SpStudyFlags flags_for_categories(const SpStudy *study)
+{
+    SpStudyFlags flags = study->flags;
+    flags.runs.dump = NULL;
+    flags.runs.query.also = flags.runs.query.extract = NULL;
+    flags.sum_dumps = false;
+    return flags;
+}
+
 /* The words of a `stats` command that reads the same runs in the same way. */
-static GPtrArray *stats_command(const SpStudyFlags *typed)
+static GPtrArray *stats_command(SpStudyFlags flags)
 {
     static const SpFlagGroup inputs[] = {SP_STUDY_INPUT_GROUPS,
+                                         {SP_RUN_FLAGS_TITLE, sp_dump_flags, 0},
                                          {SP_SHAPE_FLAGS_TITLE, sp_shape_flags, 0}};
-    SpStudyFlags flags = *typed;
     flags.runs.query.threads.given = flags.runs.strict = false;
-    flags.shape = (SpShapeFlags){.weights = typed->shape.weights};
+    flags.shape = (SpShapeFlags){.weights = flags.shape.weights};
 
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(words, g_strdup(SP_PROGRAM));
@@ -80,21 +112,27 @@ static GPtrArray *stats_command(const SpStudyFlags *typed)
     return words;
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     Options *options = data;
     const char *path = options->path ? options->path : DEFAULT_PATH;
-    if (!check_path(path, error) || !take_operands(&options->study, paths, error))
+    if (!check_path(path, error) || !take_operands(&options->study, line->operands, error))
         return SP_EXIT_ERROR;
-    g_autoptr(SpReport) report = sp_report_read(&options->study, options->n_functions, error);
+    g_autoptr(SpStudy) study = sp_study_open(&options->study, SP_STUDY_REPORT, error);
+    if (!study || !sp_check_study_flags(line->given, study, true, error))
+        return SP_EXIT_ERROR;
+    g_autoptr(SpReport) report =
+        sp_report_read(g_steal_pointer(&study), options->n_functions, error);
     if (!report)
         return SP_EXIT_ERROR;
 
     const char *title = options->title ? options->title : report->jobs->name;
     g_autofree char *method = describe_method(report);
     g_autoptr(SpPage) page = sp_page_new(title ? title : "Report", method);
-    g_autoptr(GPtrArray) command = stats_command(&options->study);
-    report->command = (const char *const *)command->pdata;
+    g_autoptr(GPtrArray) for_stats = stats_command(flags_for_stats(report->study));
+    g_autoptr(GPtrArray) for_categories = stats_command(flags_for_categories(report->study));
+    report->stats_command = (const char *const *)for_stats->pdata;
+    report->categories_command = (const char *const *)for_categories->pdata;
     sp_page_set_jobs(page, report->jobs);
     sp_report_add_outcome(page, report);
     sp_report_add_lead(page, report);
@@ -162,6 +200,7 @@ const SpCommand sp_report_command = {
         "failed, but only 'check' exits 1 for them.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "output jobfile stat base baseline rules",
     .options_size = sizeof(Options),
     .run = run,
 };

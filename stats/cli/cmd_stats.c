@@ -25,37 +25,42 @@ typedef struct {
     SpOptionalCount limit;
 } Options;
 
-static bool is_reshaped(const SpShapeFlags *shape)
+static bool scans_every_stat(const Options *options)
 {
-    return shape->weights || shape->normalize || shape->group_by || shape->summary || shape->pivot;
+    return options->list || options->varying;
 }
 
-static bool check_flags(const Options *options, GError **error)
+static bool check_flags(const Options *options, const SpGivenFlags *given, GError **error)
 {
-    bool surveys = options->list || options->varying;
+    bool scans = scans_every_stat(options);
     bool pareto = options->study.pareto != NULL;
-    bool has_own_table = surveys || options->explain || options->effects;
+    bool is_shaped = !scans && !options->explain;
+    bool draws = options->plot.path || options->plot.figures;
     if ((options->list != NULL) + options->varying + options->explain + options->effects + pareto >
         1)
         return sp_fail(error, "choose one of --list, --varying, --explain, --effects and --pareto");
     if (options->study.shape.pivot && (options->effects || pareto))
         return sp_fail(error, "--effects and --pareto take no --pivot");
-    if (surveys && is_reshaped(&options->study.shape))
-        return sp_fail(error, "--list and --varying look at the runs as they are, so they can't be "
-                              "weighted, normalised, grouped or pivoted");
     if (options->list && *options->list && options->study.compare.stats)
         return sp_fail(error, "give --list a glob, or give -s, but not both");
-    if (options->plot.path && has_own_table)
-        return sp_fail(error, "--plot can't draw --list, --varying, --explain or --effects");
-    if (options->plot.figure.sort_by && has_own_table)
-        return sp_fail(error, "--sort-by can't sort --list, --varying, --explain or --effects");
-    if (!sp_check_plot_flags(&options->plot, error))
-        return false;
-    return surveys || !options->limit.given ||
-           sp_fail(error, "--limit is for --list and --varying");
+    const SpFlagRule rules[] = {
+        {is_shaped, .names = "pivot repeat", .table = sp_shape_flags,
+         .reason = "doesn't apply to --list, --varying and --explain, which look at the runs as "
+                   "they are"},
+        {is_shaped && !options->effects, .names = "plot figures",
+         .reason = "can't draw --list, --varying, --explain or --effects"},
+        {is_shaped && !options->effects, .names = "sort-by",
+         .reason = "can't sort --list, --varying, --explain or --effects"},
+        {draws, .table = sp_plot_flags, .reason = "is for a chart; add --plot FILE"},
+        {draws, .table = sp_chart_flags, .reason = "is for a chart; add --plot FILE"},
+        {scans, .names = "limit", .reason = "is for --list and --varying"},
+        {0},
+    };
+    return sp_check_flag_rules(given, rules, error) &&
+           sp_check_chart_flags(&options->plot.look, options->plot.path, error);
 }
 
-static SpTable *survey(const Options *options, const SpStudy *study, GError **error)
+static SpTable *scan_stats(const Options *options, const SpStudy *study, GError **error)
 {
     if (options->list)
         return sp_list_stats(study, options->limit.value, options->list, error);
@@ -103,24 +108,27 @@ static SpTable *tabulate(const Options *options, SpStudy *study, GError **error)
         NULL);
 }
 
-static int run_once(const Options *options, char **paths, bool prints_table, GError **error)
+static int run_once(const Options *options, const SpCommandLine *line, bool prints_table,
+                    GError **error)
 {
-    bool surveys = options->list || options->varying;
+    bool scans = scans_every_stat(options);
     char *every_stat[] = {SP_EVERY_STAT, NULL};
     SpStudyFlags flags = options->study;
-    flags.paths = paths;
-    if (surveys && !flags.compare.stats)
+    flags.paths = line->operands;
+    if (scans && !options->study.compare.stats)
         flags.compare.stats = every_stat;
-    if (surveys)
+    if (scans)
         flags.shape.weights = "none";
     g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_TABLE, error);
     if (!study)
         return SP_EXIT_ERROR;
-    if ((surveys || options->explain) && (study->reads_profiles || study->sides[SP_NEW].saved))
+    if ((scans || options->explain) && (study->reads_profiles || study->sides[SP_NEW].saved))
         return sp_exit_status(
             sp_fail(error, "--list, --varying and --explain look at the statistics of runs, not at "
                            "profiles or saved baselines"));
-    g_autoptr(SpTable) table = surveys            ? survey(options, study, error)
+    if (!sp_check_study_flags(line->given, study, false, error))
+        return SP_EXIT_ERROR;
+    g_autoptr(SpTable) table = scans              ? scan_stats(options, study, error)
                                : options->explain ? explain(study, error)
                                : options->effects ? weigh_axes(options, study, error)
                                                   : tabulate(options, study, error);
@@ -131,26 +139,41 @@ static int run_once(const Options *options, char **paths, bool prints_table, GEr
 
 extern const SpCommand sp_stats_command;
 
-/* The command's own flags hold for every figure, unless that says otherwise. Given the set of
- * files `written` by those before it, this only checks the figure. */
+static GPtrArray *start_words(void)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("stats"));
+    return words;
+}
+
+static bool parse_words(GPtrArray *words, Options *options, SpCommandLine *line, GError **error)
+{
+    g_ptr_array_add(words, NULL);
+    sp_command_line_clear(line);
+    return sp_parse_flags(sp_stats_command.groups, false, options, (char **)words->pdata, line,
+                          error);
+}
+
+/* The command's own flags hold for every figure, unless that says otherwise. They needn't have an
+ * effect on each. Given the set of files `written` by those before it, this only checks the figure.
+ */
 static bool take_figure(const Options *shared, char **paths, const SpYamlNode *figure,
                         GHashTable *written, GError **error)
 {
     const SpFlagGroup *groups = sp_stats_command.groups;
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(words, g_strdup("stats"));
+    g_autoptr(GPtrArray) shared_words = start_words();
     for (const SpFlagGroup *group = groups; group->flags; group++)
-        sp_add_flag_words(words, group->flags, (const char *)shared + group->offset);
-    if (!sp_add_figure_words(words, figure, groups, shared->plot.figures, error))
+        sp_add_flag_words(shared_words, group->flags, (const char *)shared + group->offset);
+    g_autoptr(GPtrArray) own_words = start_words();
+    if (!sp_add_figure_words(own_words, figure, groups, shared->plot.figures, error))
         return false;
-    g_ptr_array_add(words, NULL);
 
     Options options = {0};
-    char **operands;
-    bool wants_help = false;
-    bool done = sp_parse_flags(groups, false, &options, (char **)words->pdata, &operands,
-                               &wants_help, error) &&
-                check_flags(&options, error);
+    g_auto(SpCommandLine) line = {0};
+    bool done = parse_words(shared_words, &options, &line, error) &&
+                parse_words(own_words, &options, &line, error) &&
+                check_flags(&options, line.given, error);
+    line.operands = paths;
     const char *path = options.plot.path;
     if (done && written) {
         done = g_hash_table_add(written, g_strdup(path)) ||
@@ -158,7 +181,7 @@ static bool take_figure(const Options *shared, char **paths, const SpYamlNode *f
     } else if (done) {
         g_autofree char *directory = g_path_get_dirname(path);
         done = sp_make_directory(directory, error) &&
-               run_once(&options, paths, false, error) == SP_EXIT_DONE;
+               run_once(&options, &line, false, error) == SP_EXIT_DONE;
         if (done)
             sp_print_written(path);
     }
@@ -187,14 +210,15 @@ static bool draw_figures(const Options *options, char **paths, GError **error)
     return done;
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
+    if (!check_flags(options, line->given, error))
+        return SP_EXIT_ERROR;
     if (options->plot.figures)
-        return sp_exit_status(draw_figures(options, paths, error));
+        return sp_exit_status(draw_figures(options, line->operands, error));
     bool chart_has_output = g_strcmp0(options->plot.path, "-") == 0;
-    return check_flags(options, error) ? run_once(options, paths, !chart_has_output, error)
-                                       : SP_EXIT_ERROR;
+    return run_once(options, line, !chart_has_output, error);
 }
 
 #define AT(field) offsetof(Options, field)
@@ -204,7 +228,7 @@ static const SpFlag own_flags[] = {
      "List the stats that match a glob or hold a word, with unit and description"},
     {"varying", 0, SP_FLAG_SWITCH, AT(varying), NULL, "Rank the stats that differ across the runs"},
     {"limit", 'n', SP_FLAG_COUNT, AT(limit), "N",
-     "Rows of those two (default: all, but 30 of --varying as text; 0 is all)"},
+     "Rows of --list or --varying (default: all, but 30 of --varying as text; 0 is all)"},
     {"explain", 0, SP_FLAG_SWITCH, AT(explain), NULL, "Show the real stats behind each column"},
     {"effects", 0, SP_FLAG_SWITCH, AT(effects), NULL,
      "Each axis's and each pair's share of the variance, with F and p"},
@@ -254,6 +278,7 @@ const SpCommand sp_stats_command = {
         "branch.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "stat list jobfile pattern where normalize group-by plot format",
     .options_size = sizeof(Options),
     .run = run,
 };

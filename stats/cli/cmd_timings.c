@@ -72,14 +72,14 @@ static bool print_tables(const SpTimingSummary *summary, const Options *options,
     return sp_print_tables((const SpTable *[]){names, entries}, as_text ? 2 : 1, output, error);
 }
 
-static int run(void *data, char **paths, GError **error)
+static int run(void *data, const SpCommandLine *line, GError **error)
 {
     const Options *options = data;
     g_auto(SpTimingLog) log = {0};
     g_auto(SpNotes) notes = {0};
-    bool ready = check_usage(options, paths, error);
-    for (size_t i = 0; ready && paths[i]; i++)
-        ready = read_log(paths[i], &log, &notes, error);
+    bool ready = check_usage(options, line->operands, error);
+    for (size_t i = 0; ready && line->operands[i]; i++)
+        ready = read_log(line->operands[i], &log, &notes, error);
     sp_notes_print(&notes, NULL);
     if (ready && options->strict && notes.count)
         ready = sp_fail(error, "--strict: some entries could not be read");
@@ -133,6 +133,7 @@ const SpCommand sp_timings_command = {
                    "take two of them.",
     .examples = examples,
     .groups = groups,
+    .common_flags = "limit quantile output",
     .options_size = sizeof(Options),
     .run = run,
 };

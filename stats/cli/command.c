@@ -43,14 +43,13 @@ const SpCommand *sp_command_named(const char *name)
 int sp_run_command(const SpCommand *command, bool is_implied, char **argv, GError **error)
 {
     g_autofree void *options = g_malloc0(command->options_size);
-    char **operands;
-    bool wants_help = false;
-    int status = sp_exit_status(sp_parse_flags(command->groups, command->runs_a_program, options,
-                                               argv, &operands, &wants_help, error));
-    if (status == SP_EXIT_DONE && wants_help)
+    g_auto(SpCommandLine) line = {0};
+    int status = sp_exit_status(
+        sp_parse_flags(command->groups, command->runs_a_program, options, argv, &line, error));
+    if (status == SP_EXIT_DONE && line.wants_help)
         sp_write_help(command, is_implied, stdout);
     else if (status == SP_EXIT_DONE)
-        status = command->run(options, operands, error);
+        status = command->run(options, &line, error);
     sp_clear_flags(command->groups, options);
     return status;
 }

@@ -1,7 +1,7 @@
 /* The table of commands. A command parses nothing itself: it gets its flags in a struct. */
 #pragma once
 
-#include "stats/cli/flags.h"
+#include "stats/cli/flag_rules.h"
 
 #define SP_PROGRAM "stats-profile"
 
@@ -25,10 +25,11 @@ typedef struct {
     bool runs_a_program; /* so flags after the first operand are that program's */
 
     const SpFlagGroup *groups;
+    const char *common_flags; /* the names of those that --help leads with, with spaces between */
     size_t options_size;
 
-    /* `operands` ends with NULL. Returns the exit status; setting `error` makes that 2. */
-    int (*run)(void *options, char **operands, GError **error);
+    /* Returns the exit status; setting `error` makes that 2. */
+    int (*run)(void *options, const SpCommandLine *line, GError **error);
 } SpCommand;
 
 /* The first is the default. */

@@ -47,14 +47,3 @@ void sp_add_flag_words(GPtrArray *words, const SpFlag *flags, const void *fields
     for (; flags->name; flags++)
         add_words(words, flags, fields);
 }
-
-const char *sp_first_flag_given(const SpFlag *flags, const void *fields)
-{
-    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    for (; flags->name; flags++) {
-        add_words(words, flags, fields);
-        if (words->len)
-            return flags->name;
-    }
-    return NULL;
-}

@@ -11,6 +11,7 @@
 typedef struct {
     const SpFlag *flag;
     void *field;
+    const char *text; /* its latest value; NULL until it is given */
 } Binding;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     GArray *long_options;
     GPtrArray *names;
     GString *letters;
+    SpGivenFlags *given;
 } Parser;
 
 static void clear_parser(Parser *parser)
@@ -42,7 +44,7 @@ static void bind(Parser *parser, const SpFlag *flag, void *field)
                             FIRST_LONG_CODE + (int)parser->bindings->len};
     if (flag->kind == SP_FLAG_OPTIONAL_TEXT)
         option.has_arg = optional_argument;
-    Binding binding = {flag, field};
+    Binding binding = {flag, field, NULL};
     g_array_append_val(parser->long_options, option);
     g_array_append_val(parser->bindings, binding);
     g_ptr_array_add(parser->names, (char *)flag->name);
@@ -50,10 +52,10 @@ static void bind(Parser *parser, const SpFlag *flag, void *field)
         g_string_append_printf(parser->letters, "%c%s", flag->letter, takes_value ? ":" : "");
 }
 
-static const Binding *find_binding(const Parser *parser, int code)
+static Binding *find_binding(const Parser *parser, int code)
 {
     for (guint i = 0; i < parser->bindings->len; i++) {
-        const Binding *binding = &g_array_index(parser->bindings, Binding, i);
+        Binding *binding = &g_array_index(parser->bindings, Binding, i);
         if (code == FIRST_LONG_CODE + (int)i || (code && code == binding->flag->letter))
             return binding;
     }
@@ -150,10 +152,23 @@ static char *take_optional_value(const SpFlag *flag, char *const *argv)
     return next;
 }
 
+/* A second value would silently take the place of the first. */
+static bool take_value(const Parser *parser, Binding *binding, char *text, GError **error)
+{
+    const SpFlag *flag = binding->flag;
+    if (!binding->text)
+        g_ptr_array_add(parser->given, (SpFlag *)flag);
+    else if (flag->kind != SP_FLAG_LIST && !g_str_equal(binding->text, text))
+        return sp_fail(error, "--%s takes one value, and is given both '%s' and '%s'", flag->name,
+                       binding->text, text);
+    binding->text = text;
+    return set_field(binding, text, error);
+}
+
 static bool take_flag(const Parser *parser, int code, char *const *argv, GError **error)
 {
     bool refused = code == '?' || code == ':';
-    const Binding *binding = find_binding(parser, refused ? optopt : code);
+    Binding *binding = find_binding(parser, refused ? optopt : code);
     bool is_long = refused ? optopt == 0 || optopt >= FIRST_LONG_CODE : code >= FIRST_LONG_CODE;
     bool value_is_apart = !refused && optarg && optarg == argv[optind - 1];
     if (is_long && !check_spelling(parser, argv[optind - 1 - value_is_apart], error))
@@ -165,20 +180,23 @@ static bool take_flag(const Parser *parser, int code, char *const *argv, GError 
                        binding->flag->argument);
     if (refused)
         return sp_fail(error, "--%s takes no value", binding->flag->name);
-    return set_field(binding, optarg ? optarg : take_optional_value(binding->flag, argv), error);
+    char *text = optarg ? optarg : take_optional_value(binding->flag, argv);
+    return take_value(parser, binding, text, error);
 }
 
 bool sp_parse_flags(const SpFlagGroup *groups, bool stops_at_operand, void *options, char **argv,
-                    char ***operands, bool *wants_help, GError **error)
+                    SpCommandLine *line, GError **error)
 {
+    *line = (SpCommandLine){.given = g_ptr_array_new()};
     static const SpFlag help = {.name = "help", .letter = 'h', .kind = SP_FLAG_SWITCH};
     g_auto(Parser) parser = {
         .bindings = g_array_new(false, false, sizeof(Binding)),
         .long_options = g_array_new(true, false, sizeof(struct option)),
         .names = g_ptr_array_new(),
         .letters = g_string_new(stops_at_operand ? "+:" : ":"),
+        .given = line->given,
     };
-    bind(&parser, &help, wants_help);
+    bind(&parser, &help, &line->wants_help);
     for (const SpFlagGroup *group = groups; group->flags; group++) {
         for (const SpFlag *flag = group->flags; flag->name; flag++)
             bind(&parser, flag, field_of(options, group, flag));
@@ -192,8 +210,13 @@ bool sp_parse_flags(const SpFlagGroup *groups, bool stops_at_operand, void *opti
         if (!take_flag(&parser, code, argv, error))
             return false;
     }
-    *operands = argv + optind;
+    line->operands = argv + optind;
     return true;
+}
+
+void sp_command_line_clear(SpCommandLine *line)
+{
+    g_clear_pointer(&line->given, g_ptr_array_unref);
 }
 
 void sp_clear_flags(const SpFlagGroup *groups, void *options)
@@ -206,18 +229,19 @@ void sp_clear_flags(const SpFlagGroup *groups, void *options)
     }
 }
 
-static bool is_given(const SpFlag *flag, const void *fields)
+const SpFlag *sp_find_flag(const SpFlagGroup *groups, const char *name)
 {
-    const void *field = (const char *)fields + flag->offset;
-    if (flag->kind == SP_FLAG_SWITCH || flag->kind == SP_FLAG_COUNT || flag->kind == SP_FLAG_REAL)
-        return *(const bool *)field; /* an optional number starts with `given` */
-    return flag->kind == SP_FLAG_LIST ? *(char **const *)field != NULL
-                                      : *(const char *const *)field != NULL;
+    for (const SpFlagGroup *group = groups; group->flags; group++) {
+        for (const SpFlag *flag = group->flags; flag->name; flag++) {
+            if (g_str_equal(flag->name, name))
+                return flag;
+        }
+    }
+    return NULL;
 }
 
-const SpFlag *sp_first_given_flag(const SpFlag *flags, const void *fields)
+bool sp_flag_is_among(const SpFlag *flag, const char *names)
 {
-    while (flags->name && !is_given(flags, fields))
-        flags++;
-    return flags->name ? flags : NULL;
+    g_auto(GStrv) list = g_strsplit(names ? names : "", " ", -1);
+    return g_strv_contains((const char *const *)list, flag->name);
 }

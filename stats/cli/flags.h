@@ -31,10 +31,21 @@ typedef struct {
     size_t offset;       /* of the group's struct in the command's options */
 } SpFlagGroup;
 
-/* Sets the fields of the zeroed `options` from `argv`, whose first entry is skipped.
- * `*operands` points into `argv` at what is left, and `*wants_help` is set by -h or --help. */
+/* The flags that were typed, as an array of SpFlag. */
+typedef GPtrArray SpGivenFlags;
+
+/* What a command line holds beside the flags' values. */
+typedef struct {
+    char **operands; /* in `argv`, and so ending with NULL */
+    SpGivenFlags *given;
+    bool wants_help;
+} SpCommandLine;
+
+/* Sets the fields of `options` from `argv`, whose first entry is skipped. The caller clears `line`
+ * even after a failure. */
 bool sp_parse_flags(const SpFlagGroup *groups, bool stops_at_operand, void *options, char **argv,
-                    char ***operands, bool *wants_help, GError **error);
+                    SpCommandLine *line, GError **error);
+void sp_command_line_clear(SpCommandLine *line);
 
 /* Frees the lists in `options`. */
 void sp_clear_flags(const SpFlagGroup *groups, void *options);
@@ -42,6 +53,10 @@ void sp_clear_flags(const SpFlagGroup *groups, void *options);
 /* Whether the flag's argument is a fixed choice, such as "self|total". */
 bool sp_flag_is_choice(const SpFlag *flag);
 
-/* The first flag of a table that was given, or NULL. `fields` is the struct that the table fills
- * in. */
-const SpFlag *sp_first_given_flag(const SpFlag *flags, const void *fields);
+/* NULL if there is none of that name. */
+const SpFlag *sp_find_flag(const SpFlagGroup *groups, const char *name);
+
+/* Whether its name is one of `names`, which has spaces between them, or is NULL. */
+bool sp_flag_is_among(const SpFlag *flag, const char *names);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpCommandLine, sp_command_line_clear)

@@ -43,6 +43,37 @@ static void write_commands(FILE *stream)
             sp_command_at(0)->name);
 }
 
+static void write_examples(const SpCommand *command, FILE *stream)
+{
+    fputs("\nExamples:\n", stream);
+    for (const SpExample *example = command->examples; example->arguments; example++)
+        fprintf(stream, "  " SP_PROGRAM " %s\n      %s\n", example->arguments, example->purpose);
+}
+
+/* In the order in which the command names them. */
+static void write_common_flags(const SpCommand *command, FILE *stream)
+{
+    fputs("\nCommon flags:\n", stream);
+    g_auto(GStrv) names = g_strsplit(command->common_flags, " ", -1);
+    for (char **name = names; *name; name++)
+        write_flag(sp_find_flag(command->groups, *name), stream);
+}
+
+static void write_other_flags(const SpCommand *command, FILE *stream)
+{
+    const char *title = "";
+    for (const SpFlagGroup *group = command->groups; group->flags; group++) {
+        for (const SpFlag *flag = group->flags; flag->name; flag++) {
+            if (sp_flag_is_among(flag, command->common_flags))
+                continue;
+            if (!g_str_equal(title, group->title))
+                fprintf(stream, "\n%s:\n", group->title);
+            title = group->title;
+            write_flag(flag, stream);
+        }
+    }
+}
+
 void sp_write_help(const SpCommand *command, bool list_commands, FILE *stream)
 {
     fprintf(stream, "Usage: " SP_PROGRAM " %s [FLAGS] %s\n",
@@ -56,17 +87,9 @@ void sp_write_help(const SpCommand *command, bool list_commands, FILE *stream)
     }
     fputc('\n', stream);
     write_wrapped(command->description, 0, stream);
-
-    fputs("\nExamples:\n", stream);
-    for (const SpExample *example = command->examples; example->arguments; example++)
-        fprintf(stream, "  " SP_PROGRAM " %s\n      %s\n", example->arguments, example->purpose);
-
-    for (const SpFlagGroup *group = command->groups; group->flags; group++) {
-        if (group == command->groups || !g_str_equal(group->title, group[-1].title))
-            fprintf(stream, "\n%s:\n", group->title);
-        for (const SpFlag *flag = group->flags; flag->name; flag++)
-            write_flag(flag, stream);
-    }
+    write_common_flags(command, stream);
+    write_examples(command, stream);
+    write_other_flags(command, stream);
     fputs("\nExit status: 0 done, 1 a check failed, 2 bad usage, bad input or a failed write.\n",
           stream);
 }

@@ -34,3 +34,21 @@ const SpFlag sp_run_flags[] = {
      "Threads to use (default: all cores); the output is the same"},
     {0},
 };
+
+bool sp_check_run_flags(const SpGivenFlags *given, const SpRunFlags *flags, SpRunUse use,
+                        GError **error)
+{
+    const SpFlagRule rules[] = {
+        {use.reads_stats, .names = "dump",
+         .reason = "chooses among statistics, and none are read here; for a part of a trace, use "
+                   "--from-tick and --to-tick"},
+        {use.reads_stats, .names = "also extract delta sum-dumps",
+         .reason = "is for statistics, and none are read here"},
+        {use.reads_stats || use.uses_axes || flags->query.where, .names = "config join",
+         .reason = "has no effect here, unless --where chooses runs by it"},
+        {use.uses_repeats, .names = "repeat each-repeat",
+         .reason = "has no effect here, as nothing is averaged"},
+        {0},
+    };
+    return sp_check_flag_rules(given, rules, error);
+}

@@ -1,7 +1,5 @@
 #include "stats/cli/stats_plot.h"
 
-#include "stats/cli/flag_words.h"
-
 #define AT(field) offsetof(SpPlotFlags, field)
 
 const SpFlag sp_sort_flags[] = {
@@ -31,14 +29,6 @@ const SpFlag sp_plot_flags[] = {
      "A last group that averages the bars (default: geomean after --normalize)"},
     {0},
 };
-
-bool sp_check_plot_flags(const SpPlotFlags *flags, GError **error)
-{
-    const char *given = sp_first_flag_given(sp_plot_flags, flags);
-    if (!flags->path && given)
-        return sp_fail(error, "--%s is for a chart; add --plot FILE", given);
-    return sp_check_chart_flags(&flags->look, flags->path, "--plot FILE", error);
-}
 
 bool sp_save_figure(const SpFigure *figure, const SpResults *results, const SpPlotFlags *flags,
                     GError **error)

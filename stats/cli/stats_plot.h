@@ -15,9 +15,6 @@ extern const SpFlag sp_sort_flags[];    /* --sort-by */
 extern const SpFlag sp_figures_flags[]; /* --figures */
 extern const SpFlag sp_plot_flags[];    /* --plot, --x, --series, --kind and so on */
 
-/* Call it before reading any run. */
-bool sp_check_plot_flags(const SpPlotFlags *flags, GError **error);
-
 /* Saves the chart, and prints any warnings. */
 bool sp_save_figure(const SpFigure *figure, const SpResults *results, const SpPlotFlags *flags,
                     GError **error);

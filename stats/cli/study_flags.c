@@ -1,5 +1,8 @@
 #include "stats/cli/study_flags.h"
 
+#include "stats/study/cost_operands.h"
+#include "stats/study/requests.h"
+
 #define AT(field) offsetof(SpStudyFlags, compare.field)
 #define SHAPE(field) offsetof(SpStudyFlags, shape.field)
 
@@ -82,3 +85,60 @@ const SpFlag sp_dump_flags[] = {
      "Join the dumps of --dump all or A..B into one region"},
     {0},
 };
+
+static bool has_repeats(const SpStudy *study)
+{
+    const SpJobSet *base = study->sides[SP_BASE].jobs;
+    return sp_job_set_repeat_axes(study->jobs) || (base && sp_job_set_repeat_axes(base));
+}
+
+static bool check_source_flags(const SpGivenFlags *given, const SpStudy *study, bool shows_profiles,
+                               GError **error)
+{
+    static const char *const no_profiles =
+        "is for profiles, and none are read here; name a category or a symbol";
+    bool is_saved = study->sides[SP_NEW].saved;
+    bool profiles = study->reads_profiles || shows_profiles;
+    const SpFlagRule rules[] = {
+        {!is_saved,
+         .names = "jobfile profile-files stats-files each-file also extract join delta from metric "
+                  "binary",
+         .reason = "is for reading runs, and a saved baseline was read when it was saved"},
+        {profiles, .names = "from metric base-metric split no-demangle", .reason = no_profiles},
+        {profiles, .table = sp_trace_flags, .reason = no_profiles},
+        {profiles, .table = sp_filter_flags, .reason = no_profiles},
+        {profiles || sp_stats_request_uses_cpus(study->stats), .names = "cpus",
+         .reason = "chooses the CPUs of profiles and of ready formulas such as ipc, and there are "
+                   "none here; a stat names its own CPU"},
+        {profiles || sp_stats_request_uses_system(study->stats), .names = "system",
+         .reason = "chooses the system of profiles and of ready formulas such as ipc, and there "
+                   "are none here; a stat names its own system"},
+        {shows_profiles || study->flags.source.no_idle || sp_study_uses_categories(study),
+         .names = "rules", .reason = "is for categories, and none are used here"},
+        {0},
+    };
+    return sp_check_flag_rules(given, rules, error);
+}
+
+bool sp_check_study_flags(const SpGivenFlags *given, const SpStudy *study, bool shows_profiles,
+                          GError **error)
+{
+    bool has_base = study->comparison && study->comparison->has_base;
+    const SpFlagRule rules[] = {
+        {study->is_gate || study->purpose == SP_STUDY_SAVE, .names = "allow-unequal-dumps",
+         .reason = "is for limits, and there are none"},
+        {study->is_gate, .names = "allow-inconclusive skip-nan",
+         .reason = "is for limits, and there are none"},
+        {has_base, .names = "alpha", .reason = "is for changes, and there is no base"},
+        {has_repeats(study), .names = "each-repeat alpha",
+         .reason = "is for repeats, and there are none; name their axis with --repeat"},
+        {0},
+    };
+    /* A gate or a baseline also reads the statistics to see that each run ended. */
+    bool reads_stats = study->reads_stats || sp_formulas_use_costs(study->stats) ||
+                       study->is_gate || study->purpose == SP_STUDY_SAVE;
+    SpRunUse use = {reads_stats, .uses_axes = true, .uses_repeats = true};
+    return sp_check_flag_rules(given, rules, error) &&
+           sp_check_run_flags(given, &study->flags.runs, use, error) &&
+           check_source_flags(given, study, shows_profiles, error);
+}

@@ -18,6 +18,11 @@ extern const SpFlag sp_baseline_flags[];  /* --baseline, --base-metric, --alpha 
 extern const SpFlag sp_tolerance_flags[]; /* --tolerance */
 extern const SpFlag sp_limit_flags[];     /* --checks, --max-drop and so on */
 
+/* Refuses the flags that can have no effect on an open study. `shows_profiles` if the command
+ * explains or draws them, beside its measures. */
+bool sp_check_study_flags(const SpGivenFlags *given, const SpStudy *study, bool shows_profiles,
+                          GError **error);
+
 /* The groups that choose a study's runs and profiles, for options that start with SpStudyFlags. */
 /* clang-format off */
 #define SP_STUDY_INPUT_GROUPS \

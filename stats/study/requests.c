@@ -184,6 +184,13 @@ static bool request_profiles(SpStudy *study, GError **error)
     return true;
 }
 
+bool sp_study_uses_categories(const SpStudy *study)
+{
+    return sp_checks_have_family(study->checks->len ? study->checks : study->columns,
+                                 SP_FAMILY_CATEGORY) ||
+           sp_formulas_use(study->stats, SP_FAMILY_CATEGORY);
+}
+
 SpBaselineTerms sp_study_terms(const SpStudy *study)
 {
     const char *dump = study->stats->dump.text;
@@ -219,9 +226,8 @@ static bool check_saved_terms(SpStudy *study, SpBaseline *saved, const char *pat
     g_auto(SpBaselineTerms) terms = sp_study_terms(study);
     const GPtrArray *wanted = study->checks->len ? study->checks : study->columns;
     bool needs_costs = sp_checks_have_costs(wanted) || sp_formulas_use_costs(study->stats);
-    bool needs_rules = sp_checks_have_family(wanted, SP_FAMILY_CATEGORY) ||
-                       sp_formulas_use(study->stats, SP_FAMILY_CATEGORY) ||
-                       (needs_costs && study->flags.source.no_idle);
+    bool needs_rules =
+        sp_study_uses_categories(study) || (needs_costs && study->flags.source.no_idle);
     if (study->profiles.want_instructions)
         return sp_fail_at(error, path, 0,
                           "a baseline keeps no instructions; compare the runs themselves");

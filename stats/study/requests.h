@@ -12,3 +12,6 @@ bool sp_study_saves_every_stat(const SpStudy *study);
 
 /* How the study reads its runs, in the words of a saved baseline. The caller clears it. */
 SpBaselineTerms sp_study_terms(const SpStudy *study);
+
+/* Whether a category is shown or compared, alone or in a formula. */
+bool sp_study_uses_categories(const SpStudy *study);

@@ -19,8 +19,7 @@ static bool asks_to_compare(const SpStudy *study)
     if (study->purpose != SP_STUDY_REPORT)
         return study->purpose == SP_STUDY_COMPARE || study->purpose == SP_STUDY_GATE;
     return study->flags.base || flags->baseline || flags->symbols || flags->instructions ||
-           flags->alpha.given || flags->tolerance || flags->allow_inconclusive || flags->skip_nan ||
-           sp_flags_have_limits(flags);
+           flags->tolerance || sp_flags_have_limits(flags);
 }
 
 static bool add_limits(GPtrArray *checks, const SpStudy *study, GError **error)

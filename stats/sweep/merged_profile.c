@@ -60,10 +60,6 @@ static bool add_run(SpRun *run, void *data, GError **error)
 SpProfile *sp_read_merged_profile(const SpRunFlags *runs, const SpProfileFlags *source,
                                   const SpJobSet *jobs, SpMetricId *metric, GError **error)
 {
-    if (source->rules && !source->no_idle) {
-        sp_fail(error, "--rules only says what -i leaves out here; add -i, or drop --rules");
-        return NULL;
-    }
     g_auto(SpProfileRequest) request = {0};
     if (!sp_make_profile_request(&request, source, jobs, false, error))
         return NULL;

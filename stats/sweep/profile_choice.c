@@ -72,9 +72,10 @@ bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *fl
             return false;
     }
     if (flags->no_idle && sp_rules_find(request->rules, SP_IDLE_CATEGORY) == SP_NO_CATEGORY)
-        sp_say("warning: -i does nothing, as the rules '%s' have no category '" SP_IDLE_CATEGORY
-               "'",
-               request->rules->origin);
+        return sp_fail(error,
+                       "-i leaves out the category '" SP_IDLE_CATEGORY
+                       "', and the rules '%s' have none",
+                       request->rules->origin);
     return true;
 }
 

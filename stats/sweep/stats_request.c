@@ -68,6 +68,11 @@ bool sp_stats_request_uses_cpus(const SpStatsRequest *request)
     return sp_stat_query_follows_cpus(request->query);
 }
 
+bool sp_stats_request_uses_system(const SpStatsRequest *request)
+{
+    return request->query->quantities->len > 0;
+}
+
 SpStatKind sp_stats_request_kind(const SpStatsRequest *request, const char *name, const char *unit)
 {
     return sp_stat_catalog_kind(request->catalog, name, unit);

@@ -64,8 +64,9 @@ static inline bool sp_stats_request_has_dump_rows(const SpStatsRequest *request)
     return request->dump.kind == SP_DUMP_ALL && !request->sum_dumps;
 }
 
-/* Whether `cpu_numbers` can have an effect. */
+/* Whether `cpu_numbers`, or the choice of a system, can have an effect. */
 bool sp_stats_request_uses_cpus(const SpStatsRequest *request);
+bool sp_stats_request_uses_system(const SpStatsRequest *request);
 
 /* What a stat of this name and unit is. */
 SpStatKind sp_stats_request_kind(const SpStatsRequest *request, const char *name, const char *unit);

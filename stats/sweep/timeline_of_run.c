@@ -27,24 +27,14 @@ static bool check_run(SpRun *run, void *data G_GNUC_UNUSED, GError **error)
     return run->cpus->len || sp_fail(error, "'%s' gave no timeline", run->job->name);
 }
 
-static bool check_choice(const SpProfileFlags *source, const SpJobSet *jobs, GError **error)
+bool sp_write_timeline(const SpRunFlags *runs, const SpProfileFlags *source, const SpJobSet *jobs,
+                       uint64_t min_ticks, SpChromeClock clock, FILE *stream, GError **error)
 {
     if (jobs->jobs->len != 1)
         return sp_fail(error, "a timeline is of one run, and these are %u; choose one",
                        jobs->jobs->len);
-    if (source->flat || source->rules || source->no_idle || source->focus || source->ignore ||
-        source->hide || source->metric)
-        return sp_fail(error, "a timeline shows all calls, in time; narrow it with --from-tick, "
-                              "--to-tick, --roi, --min-ticks or -C");
-    return true;
-}
-
-bool sp_write_timeline(const SpRunFlags *runs, const SpProfileFlags *source, const SpJobSet *jobs,
-                       uint64_t min_ticks, SpChromeClock clock, FILE *stream, GError **error)
-{
     g_auto(SpProfileRequest) request = {0};
-    if (!check_choice(source, jobs, error) ||
-        !sp_make_profile_request(&request, source, jobs, false, error))
+    if (!sp_make_profile_request(&request, source, jobs, false, error))
         return false;
     const SpJob *job = sp_job_set_job(jobs, 0);
     g_autoptr(SpChromeWriter) writer =

@@ -15,7 +15,7 @@ struct SpDrawings {
     GHashTable *runs; /* SpJob → SpRun, of the sound ones */
 };
 
-static bool draws_any(const SpDrawingFlags *flags)
+bool sp_drawings_are_wanted(const SpDrawingFlags *flags)
 {
     return flags->dot_files || flags->dot_file || flags->flame;
 }
@@ -24,11 +24,9 @@ static bool check_usage(const SpDrawingFlags *flags, const SpStudy *study, GErro
 {
     if (flags->dot_files != (flags->out_dir != NULL))
         return sp_fail(error, "--dot and --out-dir DIR go together; -D FILE draws a single job");
-    if ((flags->threshold.given || flags->max_nodes.given) && !flags->dot_files && !flags->dot_file)
-        return sp_fail(error, "--threshold and --max-nodes are for the graphs of -D and --dot");
     if (flags->threshold.value > 100)
         return sp_fail(error, "--threshold is a percentage, so at most 100");
-    if (draws_any(flags) && study->sides[SP_BASE].saved)
+    if (sp_drawings_are_wanted(flags) && study->sides[SP_BASE].saved)
         return sp_fail_at(error, study->flags.base, 0,
                           "a saved baseline has no call stacks to draw; compare with its runs");
     if ((flags->dot_file || flags->flame) && study->comparison->pairs->len > 1)
@@ -60,7 +58,7 @@ SpDrawings *sp_drawings_new(const SpDrawingFlags *flags, SpStudy *study, GError 
         return NULL;
     SpDrawings *drawings = g_new(SpDrawings, 1);
     *drawings = (SpDrawings){flags, study, g_hash_table_new_full(NULL, NULL, NULL, unref_run)};
-    if (draws_any(flags)) {
+    if (sp_drawings_are_wanted(flags)) {
         study->reads_profiles = true;
         study->profiles.want_profile = true;
         study->deliver = keep_run;
@@ -178,7 +176,7 @@ static bool draw_pair(const SpDrawings *drawings, const SpPair *pair, const SpMe
 bool sp_drawings_save(const SpDrawings *drawings, GError **error)
 {
     const SpComparison *result = drawings->study->comparison;
-    if (!draws_any(drawings->flags))
+    if (!sp_drawings_are_wanted(drawings->flags))
         return true;
     guint n_drawn = 0;
     for (guint i = 0; i < result->pairs->len; i++) {

@@ -14,6 +14,8 @@ typedef struct {
 
 #define SP_CHANGE_DOT_NAME "change.dot"
 
+bool sp_drawings_are_wanted(const SpDrawingFlags *flags);
+
 typedef struct SpDrawings SpDrawings;
 
 /* Checks the flags, and if they ask for anything, has `study` keep its profiles. Both are

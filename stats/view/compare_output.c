@@ -75,6 +75,12 @@ static bool names_no_measure(const SpStudy *study)
            !flags->categories && !flags->symbols && !flags->instructions;
 }
 
+bool sp_seeks_causes(const SpStudy *study, const SpCompareOutputFlags *flags, bool explain)
+{
+    return study->comparison->has_base &&
+           (explain || flags->causes || (names_no_measure(study) && sp_output_tells_why(flags)));
+}
+
 static bool save_causes(const SpComparison *result, const char *path, GError **error)
 {
     g_autoptr(SpTable) table = sp_all_causes_table(result);
@@ -88,7 +94,7 @@ bool sp_print_comparison(SpStudy *study, const SpCompareOutputFlags *flags, bool
     bool shows_all = flags->limit.given && flags->limit.value == 0;
     if (explain || flags->causes)
         sp_study_explain(study, shows_all || as_junit || flags->causes ? 0 : EXPLAINED_JOBS, 0);
-    else if (names_no_measure(study) && sp_output_tells_why(flags))
+    else if (sp_seeks_causes(study, flags, false))
         sp_study_explain(study, EXPLAINED_JOBS, 1);
     if (flags->causes && !save_causes(study->comparison, flags->causes, error))
         return false;

@@ -21,6 +21,9 @@ bool sp_shows_only_trends(const SpStudy *study, const SpCompareOutputFlags *flag
 /* The rows that people are shown, as an array of SpFinding. */
 GArray *sp_choose_findings(const SpStudy *study, const SpCompareOutputFlags *flags);
 
+/* Whether sp_print_comparison() will look for the causes of changes. */
+bool sp_seeks_causes(const SpStudy *study, const SpCompareOutputFlags *flags, bool explain);
+
 /* Seeks the causes first, if `explain` or --causes asks for them. */
 bool sp_print_comparison(SpStudy *study, const SpCompareOutputFlags *flags, bool explain,
                          GError **error);

@@ -105,7 +105,7 @@ class Limits(CompareTest):
                                      ("--max-rise", "symbol:main=1%", "own cost is 0")]:
             self.assertIn(message, self.refusal(*command, flag, limit))
         self.write("other.yaml", "categories: [{name: lock, symbols: [spin]}]\n")
-        self.assertIn("0 in every run", self.refusal(*command, "--rules", "other.yaml",
+        self.assertIn("0 in every run", self.refusal(*command[:3], "--rules", "other.yaml",
                                                      "--max-rise", "category:lock=1pt"))
         self.assertEqual(self.call(*command, "--max-drop", "x=2%").stderr, "")
 

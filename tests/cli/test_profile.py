@@ -111,7 +111,7 @@ class Views(CliTest):
         self.assertIn("no profile has a function 'h'", self.refusal("run", "--callers", "h"))
 
     def test_text_file_has_every_row_in_the_plain_layout(self):
-        self.assertEqual(self.call("run", "-t", "-n", 1).stdout, "run/profile.sys.cpu.txt\n")
+        self.assertEqual(self.call("run", "-t").stdout, "run/profile.sys.cpu.txt\n")
         self.assertEqual((self.dir / "run/profile.sys.cpu.txt").read_text(),
                          "run\nf         50.00%\ncpu_idle  20.00%\ng         20.00%\n"
                          "main      10.00%\ntop       0.00%\n\n")

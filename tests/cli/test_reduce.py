@@ -181,7 +181,7 @@ class Reducing(ReduceTest):
         self.reduce()
         self.call("convert", "run", "--to", "callgrind", "-o", "arcs")
         for arguments, message in [
-            (["run", "--wait"], "need --slurm"),
+            (["run", "--wait"], "needs --slurm"),
             (["run", "--binary", "absent"], "absent: No such file"),
             (["run", "--from-tick", 5, "--to-tick", 5], "less than"),
             (["run", "--dump", "1"], "--from-tick"),

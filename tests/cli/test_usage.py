@@ -32,6 +32,13 @@ class Usage(CliTest):
                 end = next((i for i, w in enumerate(words) if w in ("--", "<", "|")), len(words))
                 self.call(*words[:end], "--help")
 
+    def test_help_leads_with_a_few_flags(self):
+        for command in COMMANDS:
+            text = self.call(command, "--help").stdout
+            lead = text[:text.index("Examples:")]
+            self.assertIn(len(FLAG_LINE.findall(lead)), range(2, 10), command)
+            self.assertLessEqual(lead.count("\n"), 28, command)
+
     def test_no_command_has_a_flag_twice(self):
         for command in COMMANDS:
             found = FLAG_LINE.findall(self.call(command, "--help").stdout)
@@ -77,7 +84,7 @@ class Usage(CliTest):
         self.assertEqual(complete("co"), ["compare", "convert"])
         self.assertEqual(complete("--sort", "t"), ["total"])
         for command in COMMANDS:
-            self.assertEqual(complete(command, "--"), ["--help", *self.flags(command)])
+            self.assertCountEqual(complete(command, "--"), ["--help", *self.flags(command)])
 
     @needs_program("zsh")
     def test_zsh_completion(self):

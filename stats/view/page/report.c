@@ -66,13 +66,11 @@ static bool make_tables(SpReport *report, GError **error)
     return report->stats != NULL;
 }
 
-SpReport *sp_report_read(const SpStudyFlags *flags, SpOptionalCount n_functions, GError **error)
+SpReport *sp_report_read(SpStudy *study, SpOptionalCount n_functions, GError **error)
 {
     g_autoptr(SpReport) report = g_new0(SpReport, 1);
     report->runs = g_ptr_array_new_with_free_func(unref_run);
-    SpStudy *study = report->study = sp_study_open(flags, SP_STUDY_REPORT, error);
-    if (!study)
-        return NULL;
+    report->study = study;
     report->jobs = study->jobs;
     bool keeps_trees =
         study->comparison && study->comparison->has_base && !study->sides[SP_BASE].saved;

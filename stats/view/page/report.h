@@ -21,14 +21,15 @@ typedef struct {
     GPtrArray *runs;
     SpDigests *digests;
 
-    /* The command that reads the same runs with `stats`, as words. Whoever read the report sets it.
-     */
-    const char *const *command;
+    /* The words of the `stats` commands that read the same runs, for the table of stats and for the
+     * categories. Whoever read the report sets them. */
+    const char *const *stats_command;
+    const char *const *categories_command;
 } SpReport;
 
-/* Prints the runs' warnings. It fails if no run could be read. `n_functions` is as for
- * sp_digests_new(). */
-SpReport *sp_report_read(const SpStudyFlags *flags, SpOptionalCount n_functions, GError **error);
+/* Takes the study, which was opened for a report, and reads it. Prints the runs' warnings, and
+ * fails if no run could be read. `n_functions` is as for sp_digests_new(). */
+SpReport *sp_report_read(SpStudy *study, SpOptionalCount n_functions, GError **error);
 void sp_report_free(SpReport *report);
 
 static inline const SpRun *sp_report_run(const SpReport *report, guint index)

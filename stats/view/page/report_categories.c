@@ -93,8 +93,10 @@ static void begin_explorer(SpPage *page, const SpReport *report)
     g_autofree char *share = g_strconcat("Share of ", unit ? unit : "the total", NULL);
     static const char *const all[] = {"-c", NULL};
     SpDataset datasets[] = {
-        {"shares", results, shares, share, report->command, all, report->study->stats, unit},
-        {"costs", results, costs, "Cost", report->command, all, report->study->stats, unit},
+        {"shares", results, shares, share, report->categories_command, all, report->study->stats,
+         unit},
+        {"costs", results, costs, "Cost", report->categories_command, all, report->study->stats,
+         unit},
     };
     sp_report_begin_explorer(page, report, "categories", datasets, unit ? 2 : 1);
 }

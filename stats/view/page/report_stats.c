@@ -125,7 +125,7 @@ static void begin_explorer(SpPage *page, const SpReport *report)
     SpDataset dataset = {
         .results = report->run_stats,
         .columns = columns,
-        .command = report->command,
+        .command = report->stats_command,
         /* Limits add their own stats. */
         .all_words = has_all && !study->is_gate ? (const char *const *)typed->pdata : NULL,
         .request = study->stats,
