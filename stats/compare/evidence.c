@@ -79,17 +79,22 @@ static bool is_no_name(const char *symbol)
     return g_strv_contains(stand_ins, symbol) || g_str_has_prefix(symbol, "0x");
 }
 
-/* The part of a profile's cost whose code has no name, from 0 to 1. */
-static double unnamed_part(const SpComparison *comparison, const SpRow *run)
+static bool is_unresolved(const char *symbol)
 {
-    double unnamed = 0;
+    return g_str_equal(symbol, SP_UNRESOLVED_SYMBOL);
+}
+
+/* The part of a profile's cost that such symbols have, from 0 to 1. */
+static double part_of(const SpComparison *comparison, const SpRow *run,
+                      bool (*is_such)(const char *symbol))
+{
+    double sum = 0;
     for (guint i = 0; i < run->n_cells; i++) {
         const SpMeasure *measure = sp_measure_at(comparison->measures, run->columns[i]);
-        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share &&
-            is_no_name(measure->subject))
-            unnamed += sp_value_to_double(run->values[i]);
+        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share && is_such(measure->subject))
+            sum += sp_value_to_double(run->values[i]);
     }
-    return unnamed / sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures)));
+    return sum / sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures)));
 }
 
 /* A cost that vanished only for how its profile was made would pass any limit on its rise. */
@@ -106,7 +111,13 @@ static const char *compare_making(const SpComparison *comparison, const SpRow *f
                                   "one profile was reduced %s and another %s; reduce both alike, "
                                   "or give that option here too",
                                   *a ? a : b, *a && *b ? b : "without that");
-    double parts[] = {unnamed_part(comparison, first), unnamed_part(comparison, second)};
+    const SpRow *inexact = first->record->has_commit_times ? second : first;
+    if (first->record->has_commit_times != second->record->has_commit_times &&
+        part_of(comparison, inexact, is_unresolved) > 0)
+        return "one trace has commit times, and another leaves some time 'unresolved'; trace both "
+               "with the same flags";
+    double parts[] = {part_of(comparison, first, is_no_name),
+                      part_of(comparison, second, is_no_name)};
     double most = fmax(parts[0], parts[1]);
     if (most >= NEARLY_ALL && fabs(parts[0] - parts[1]) >= HALF)
         return sp_measures_printf(comparison->measures,

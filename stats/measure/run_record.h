@@ -28,6 +28,7 @@ typedef struct {
     SpMetric metric;
     bool has_stacks;
     bool has_claims;
+    bool has_commit_times;
 
     GArray *settings;   /* of SpSetting; NULL unless config.ini was read */
     GArray *time_stats; /* of SpSavedStat: what says where its time went; NULL until needed */

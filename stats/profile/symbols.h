@@ -10,6 +10,9 @@ typedef uint32_t SpSymbolId;
 /* What every reader calls code that has no name. */
 #define SP_UNKNOWN_SYMBOL "unknown"
 
+/* Time that an O3 trace without commit times can't place. */
+#define SP_UNRESOLVED_SYMBOL "unresolved"
+
 /* Time when a trace was switched off. It is reported beside the functions, and is none. */
 #define SP_UNTRACED_SYMBOL "untraced"
 

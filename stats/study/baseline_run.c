@@ -96,6 +96,7 @@ static bool read_profile(const Run *run, const SpJson *entry, GError **error)
     record->cpus = sp_baseline_texts(sp_json_get(profile, "cpus"));
     record->has_stacks = sp_json_get(profile, "own_categories") != NULL;
     record->has_claims = sp_json_get(profile, "claims") != NULL;
+    record->has_commit_times = sp_json_get(profile, "times") != NULL;
     const char *reduced_with = sp_json_string(sp_json_get(profile, "reduced_with"));
     record->reduced_with = reduced_with ? sp_measures_keep(run->measures, reduced_with) : NULL;
     SpValue total = value_of(sp_json_get(profile, "total"));

@@ -117,6 +117,8 @@ static void put_profile(Writer *writer, const SpRow *row)
     if (record->has_stacks)
         put_numbers(writer, "own_categories", row, SP_FAMILY_OWN_CATEGORY);
     put_text(writer, "reduced_with", record->reduced_with);
+    if (record->has_commit_times)
+        put_text(writer, "times", "commit");
     put_functions(writer, "symbols", row, SP_FAMILY_SYMBOL);
     put_functions(writer, "claims", row, SP_FAMILY_CLAIM);
     end(writer, '}');

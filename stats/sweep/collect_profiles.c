@@ -88,6 +88,8 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
         .path = g_strdup(path),
         .shape = profile->shape,
         .has_calls = profile->has_calls,
+        .has_commit_times =
+            sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL),
         .metric = sp_metric_copy(&profile->metrics[metric]),
         .total = sp_profile_total(profile, metric),
         .untraced = g_str_equal(profile->metrics[metric].name, "ticks") ? profile->untraced : 0,

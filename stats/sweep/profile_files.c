@@ -4,6 +4,7 @@
 #include "stats/format/stamp.h"
 #include "stats/sweep/reduced_files.h"
 #include "stats/sweep/stray_files.h"
+#include "stats/trace/cpu_config.h"
 #include "util/path.h"
 
 /* What a run's profiles could come from. The arrays borrow their paths. */
@@ -210,6 +211,22 @@ static char *why_behind_its_traces(const SpDatFile *file)
     return reason;
 }
 
+/* Nothing can mend such a file, and it is all that is left of the run. */
+static void warn_if_misplaced(const SpOrigin *origin, const char *path, SpNotes *notes)
+{
+    g_autoptr(GHashTable) configs = sp_cpu_configs_beside(path);
+    for (guint i = 0; i < origin->cpus->len; i++) {
+        const SpCpuConfig *config = g_hash_table_lookup(configs, origin->cpus->pdata[i]);
+        if (config && config->stamps > SP_STAMP_BEGIN) {
+            sp_notes_add(
+                notes, SP_NOTE_WARNING, path, 0,
+                "release 1.0 reduced this, and charged O3's and Minor's stalls to the "
+                "wrong instructions; its counts are right, but trace the run again for times");
+            return;
+        }
+    }
+}
+
 GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpNotes *notes)
 {
     GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
@@ -224,6 +241,8 @@ GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpNotes *no
     if (reason)
         sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0, "%s; run 'stats-profile reduce' again",
                      reason);
+    if (file->origin->predates_cpu_models)
+        warn_if_misplaced(file->origin, path, notes);
 
     for (guint i = 0; !job->is_file && i < file->origin->cpus->len; i++) {
         g_autofree char *found = sp_dat_find(directory, file->origin->cpus->pdata[i]);

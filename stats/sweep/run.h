@@ -23,6 +23,7 @@ typedef struct {
     char *path;           /* of its file */
     SpShape shape;
     bool has_calls;
+    bool has_commit_times;
     SpMetric metric;
     SpCost total;
     SpCost untraced; /* beside the total, if the metric is `ticks` */

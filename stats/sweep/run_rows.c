@@ -139,6 +139,7 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     record->cpus = g_new0(char *, count + 1);
     for (guint i = 0; i < count; i++) {
         record->cpus[i] = g_strdup(cpus[i]->cpu);
+        record->has_commit_times |= cpus[i]->has_commit_times;
         add_costs(filler, cpus[i], has_stacks);
     }
     sp_row_add_cells(row, filler->cells);

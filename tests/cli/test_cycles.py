@@ -144,6 +144,23 @@ class WithoutThem(CyclesTest):
         self.assertRegex(max(stacks, key=stacks.get), "main;run;unresolved$")
         self.assertIn("no metric", self.refusal(CYCLES / "o3-plain.gz", "--metric", "stalled"))
 
+    def test_it_passes_no_gate_against_a_trace_with_commit_times(self):
+        for side, form in ("exact", "o3-commit"), ("plain", "o3-plain"):
+            self.write(f"{side}/trace.out", text_of(form))
+        self.call("check", "exact", "--save", "saved.json")
+        for base in "exact", "saved.json":
+            result = self.call("check", base, "plain", "--max-rise", "symbol:miss_cache=1%",
+                               status=1)
+            self.assertIn("commit times", result.stdout)
+
+    def test_an_old_reduced_file_of_o3_says_that_its_times_are_off(self):
+        old = (DATA / "dat" / "reduced-version-1.dat").read_text()
+        cpu = re.search(r"system\.cpu\w*", old)[0]
+        self.write(f"run/profile.{cpu}.dat", old)
+        for model, is_off in ("BaseO3CPU", True), ("BaseAtomicSimpleCPU", False):
+            self.write("run/config.ini", f"[{cpu}]\ntype={model}\n")
+            self.assertEqual("release 1.0" in self.call("run").stderr, is_off)
+
     def test_a_long_loop_keeps_its_stalls(self):
         sweep = EXAMPLES / "cache-sweep"
         small, large = (self.costs(sweep / size / "O3/1/trace.out.gz") for size in ("4kB", "32kB"))

@@ -128,7 +128,7 @@ static void add_rest(const Listing *listing, const GArray *rows)
     if (sp_costs_row_is_zero(&rest, 0))
         return;
     sp_table_add_text(listing->table, NULL);
-    sp_table_add_text(listing->table, "unresolved");
+    sp_table_add_text(listing->table, SP_UNRESOLVED_SYMBOL);
     add_costs(listing, &rest, 0, "", 0);
 }
 
