@@ -184,21 +184,22 @@ commands: [Req, Resp]
 kinds:
   # Counts and histograms whose names suggest otherwise.
   counts: [bw_lim_events, "*dist", acc_link_utilization, "ext_*_link_utilization",
-           int_link_utilization, snoopfanout, snoop_fanout]
+           int_link_utilization, snoopfanout, snoop_fanout, maxdownstreamreached]
 
   # --delta leaves these as they are.
   constants: [simfreq, sim_freq, finaltick, final_tick, clock, voltage, peakbw]
 
   levels: [hostmemory, host_mem_usage, warmuptick, warmup_cycle, occupanciestaskid, agetaskid*,
            occ_task_id_blocks, age_task_id_blocks*, sampledrefs, sampled_refs, priorityminlatency,
-           prioritymaxlatency, temp, min_value, max_value]
+           prioritymaxlatency, temp, min_value, "max*", "*max", "peak*", "current*"]
 
   # gem5 gives some of these a unit that suggests a count.
-  ratios: [ipc, "ipc_*", totalipc, cpi, "cpi_*", totalcpi, "*avg*", "*average*", accuracy, coverage,
+  ratios: [ipc, "ipc_*", totalipc, cpi, "cpi_*", totalcpi, smt_ipc, smt_cpi, "*avg*", "*average*",
+           accuracy, coverage, "coalesced?x*", coalescedswi, coalescedtotal,
            "*utilization", "*percent*", tagsinuse, occupancies, occ_blocks, m_buf_msgs, "*perwf",
            "*perkiloinst", vpc, "vpc_*", tlblatency, locallatency, local_latency]
 
   # Before v21 there were no units.
   likely_ratios: [mean, gmean, stdev, "*rate", "*rate_*", "*ratio", "*pct*", "*fraction", "*util",
-                  "*utilread", "*utilwrite", "*utilization*", "bw_*", "*bandwidth", "*bw", "*fanout",
-                  latency, ipl_used, mode_switch_good]
+                  "*utilread", "*utilwrite", "*utilization*", "bw_*", "*bandwidth", "*bw", "*fanout*",
+                  latency, "ipl_used*", "mode_switch_good*"]

@@ -33,20 +33,46 @@ static const char *explain(SpMeasures *texts, const SpRunRecord *record, const c
     return NULL;
 }
 
-const char *sp_why_idle(const SpComparison *comparison, const SpPair *pair, const SpChange *change)
+/* For the stats that the formula in a column names. */
+static const char *explain_operands(SpMeasures *texts, const SpRunRecord *record, guint column,
+                                    const SpStatQuery *query)
 {
-    bool is_ipc = g_str_equal(change->name, "ipc") || g_str_has_suffix(change->name, ".ipc");
+    guint index = sp_measure_at(texts, column)->item;
+    const SpStatItem *item = index < query->items->len ? sp_stat_query_item(query, index) : NULL;
+    if (!item || !item->formula)
+        return NULL;
+    const char *reason = NULL;
+    for (guint i = item->first_term; !reason && i <= item->term; i++) {
+        const SpTerm *term = sp_term_at(query->terms, i);
+        if (term->kind == SP_TERM_STAT && strchr(term->text, '.'))
+            reason = explain(texts, record, term->text);
+    }
+    return reason;
+}
+
+bool sp_is_ipc(const char *name)
+{
+    return g_str_equal(name, "ipc") || g_str_has_suffix(name, ".ipc");
+}
+
+const char *sp_why_idle(const SpComparison *comparison, const SpPair *pair, const SpChange *change,
+                        const SpStatQuery *query)
+{
     const char *reason = NULL;
     for (SpSide side = SP_SIDES; !reason && side-- > 0;) {
         double value = sp_value_to_double(change->mean[side]);
         if (!pair->rows[side] || (isfinite(value) && value != 0))
             continue;
-        for (guint i = 0; !reason && i < pair->runs[side]->len; i++)
-            reason =
-                explain(comparison->measures, sp_pair_run(pair, side, i)->record, change->name);
+        for (guint i = 0; !reason && i < pair->runs[side]->len; i++) {
+            const SpRunRecord *record = sp_pair_run(pair, side, i)->record;
+            reason = explain(comparison->measures, record, change->name);
+            if (!reason)
+                reason = explain_operands(comparison->measures, record, change->column, query);
+        }
     }
     bool stayed_zero = sp_value_to_double(change->mean[SP_NEW]) == 0 &&
                        !(sp_value_to_double(change->mean[SP_BASE]) > 0);
-    return !reason && is_ipc && stayed_zero ? "it is 0, so that CPU counted no instruction"
-                                            : reason;
+    if (!reason && stayed_zero && sp_is_ipc(change->name))
+        return "it is 0, so that CPU counted no instruction";
+    return reason;
 }

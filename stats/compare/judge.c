@@ -129,13 +129,13 @@ static void refuse_if_all_idle(const Judge *judge, const GArray *changes)
 {
     const SpPair *pair = judge->values.pair;
     for (guint i = 0; i < changes->len; i++) {
-        if (!sp_why_idle(judge->comparison, pair,
-                         sp_change_at(judge->changes, g_array_index(changes, guint, i))))
+        const SpChange *change = sp_change_at(judge->changes, g_array_index(changes, guint, i));
+        if (!sp_why_idle(judge->comparison, pair, change, judge->judging->query))
             return;
     }
     for (guint i = 0; i < changes->len; i++) {
         SpChange *change = sp_change_at(judge->changes, g_array_index(changes, guint, i));
-        change->reason = sp_why_idle(judge->comparison, pair, change);
+        change->reason = sp_why_idle(judge->comparison, pair, change, judge->judging->query);
         change->verdict = SP_VERDICT_MISSING;
     }
 }

@@ -3,6 +3,7 @@
 
 #include "stats/compare/checks.h"
 #include "stats/compare/comparison.h"
+#include "stats/measure/stat_query.h"
 #include "util/notes.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     bool skip_nan;         /* a glob leaves out the stats that no run of a pair has a number for */
     bool keeps_first_only; /* of each pair's changes; the counts and the trends still have all */
     bool by_importance;    /* rank the stats as importance.h does, not by relative change */
+    const SpStatQuery *query;
 } SpJudging;
 
 /* Fills in each pair's changes, the counts and the trends. Fails for costs in different units, and

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "stats/measure/results.h"
+#include "stats/measure/stat_query.h"
 #include "util/notes.h"
 
 /* Gives each such histogram the widest buckets that it has in any row of these tables of runs,
- * which share their measures. A table may be NULL. */
-void sp_align_buckets(SpResults *const *tables, size_t count, SpNotes *notes);
+ * which share their measures, and computes the formulas over them again. A table may be NULL. */
+void sp_align_buckets(SpResults *const *tables, size_t count, const SpStatQuery *query,
+                      SpNotes *notes);

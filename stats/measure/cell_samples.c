@@ -17,30 +17,25 @@ void sp_cell_samples_add(GArray **all, SpCellSamples samples)
     g_array_append_val(*all, samples);
 }
 
-void sp_cell_samples_add_line(GArray **all, guint place, const SpStatVector *vector, guint line,
-                              SpHistogram *histogram)
+bool sp_cell_samples_take_line(SpCellSamples *samples, const SpStatVector *vector, guint line)
 {
-    SpCellSamples samples = {
-        .place = place,
-        .histogram = histogram,
-        .origin = isnan(vector->min_bucket) ? 0 : vector->min_bucket,
-        .width = vector->bucket_size,
-    };
+    samples->origin = isnan(vector->min_bucket) ? 0 : vector->min_bucket;
+    samples->width = vector->bucket_size;
     const SpStat *stat = &vector->stats[line];
     const char *element = sp_stat_element(stat->info->name);
     SpBin bin;
     if (sp_vector_bin(vector, line, &bin)) {
-        samples.view = SP_SHOWS_BUCKET;
-        samples.number = (bin.low - samples.origin) / samples.width;
-    } else if (g_str_equal(element, "max_bucket")) {
-        samples.view = SP_SHOWS_MAX_BUCKET;
-        samples.number = (sp_value_to_double(stat->value) + 1 - samples.origin) / samples.width;
-    } else if (g_str_equal(element, "bucket_size")) {
-        samples.view = SP_SHOWS_BUCKET_SIZE;
-    } else {
-        return;
+        samples->view = SP_SHOWS_BUCKET;
+        samples->number = (bin.low - samples->origin) / samples->width;
+        return true;
     }
-    sp_cell_samples_add(all, samples);
+    if (g_str_equal(element, "max_bucket")) {
+        samples->view = SP_SHOWS_MAX_BUCKET;
+        samples->number = (sp_value_to_double(stat->value) + 1 - samples->origin) / samples->width;
+        return true;
+    }
+    samples->view = SP_SHOWS_BUCKET_SIZE;
+    return g_str_equal(element, "bucket_size");
 }
 
 SpValue sp_cell_samples_at_width(const SpCellSamples *samples, double width)

@@ -14,7 +14,8 @@ typedef enum {
 } SpSamplesView;
 
 typedef struct {
-    guint place; /* of the cell in its row of statistics; in a results table, its column */
+    guint place;     /* of the cell in its row of statistics; in a results table, its column */
+    bool is_operand; /* then `place` is a term of the formulas */
     SpSamplesView view;
     SpHistogram *histogram;
     double number; /* which bucket or percentile; for the last bucket's end, how many there are */
@@ -25,9 +26,9 @@ typedef struct {
 /* Adds an entry to `*all`, an array that is NULL until then, and takes a reference. */
 void sp_cell_samples_add(GArray **all, SpCellSamples samples);
 
-/* Adds the entry for a line of `vector`, which Ruby numbered, if its value depends on the width. */
-void sp_cell_samples_add_line(GArray **all, guint place, const SpStatVector *vector, guint line,
-                              SpHistogram *histogram);
+/* Sets the view, number, origin and width for a line of `vector`, which Ruby numbered. False if
+ * that line's value doesn't depend on the width. */
+bool sp_cell_samples_take_line(SpCellSamples *samples, const SpStatVector *vector, guint line);
 
 /* What a cell that shows such a line would be with buckets `width` wide. */
 SpValue sp_cell_samples_at_width(const SpCellSamples *samples, double width);

@@ -57,7 +57,7 @@ typedef struct {
     guint n_absent; /* more members, which have no row for this dump or CPU */
     /* Both borrowed. A group has the record of its first sound member. */
     SpRunRecord *record;
-    const SpValue *operands; /* of the formulas; NULL unless the run was read for weighing */
+    SpValue *operands; /* of the formulas; NULL unless weights or wider buckets need them */
 } SpRow;
 
 /* A cell on its way into a row. */

@@ -85,32 +85,58 @@ static bool starts_numbered_histogram(const SpStat *stat)
            g_str_equal(sp_stat_element(stat->info->name), "bucket_size");
 }
 
-static void index_cells(const SpStatRow *row, SpIntMap *cells)
+static void index_glob_cells(const SpStatRow *row, const SpStatQuery *query, SpIntMap *cells)
 {
     sp_int_map_reserve(cells, row->n_cells + 1);
     for (guint i = 0; i < row->n_cells; i++) {
-        if (row->cells[i].stat)
+        guint term = sp_stat_query_item(query, row->cells[i].item)->term;
+        if (sp_term_at(query->terms, term)->kind == SP_TERM_COLUMNS)
             sp_int_map_add(cells, row->cells[i].stat->id, i);
     }
 }
 
-static void add_bucket_samples(SpStatRow *row, const SpDump *dump)
+/* Returns whether any term of the formulas names this stat. */
+static bool add_line_samples(SpStatRow *row, SpCellSamples samples, const SpStatInfo *stat,
+                             const SpIntMap *cells, const SpOperands *operands)
 {
+    samples.place = sp_int_map_find(cells, stat->id);
+    if (samples.place != SP_NO_INDEX)
+        sp_cell_samples_add(&row->samples, samples);
+
+    const SpStatTag *tag = stat->tag;
+    for (guint i = 0; i < tag->n_matches; i++) {
+        if (operands->stats[tag->matches[i].term] != stat)
+            continue;
+        samples.place = tag->matches[i].term;
+        samples.is_operand = true;
+        sp_cell_samples_add(&row->samples, samples);
+    }
+    return samples.is_operand;
+}
+
+/* Returns whether the formulas may have to be computed again, with wider buckets. */
+static bool add_bucket_samples(SpStatRow *row, const SpEvaluation *evaluation,
+                               const SpOperands *operands)
+{
+    const SpDump *dump = evaluation->dump;
     g_auto(SpIntMap) cells = {0}; /* by the id of their stat */
+    bool has_operands = false;
     for (guint i = 0; i < dump->stats->len; i++) {
         if (!starts_numbered_histogram(sp_dump_stat(dump, i)))
             continue;
         if (!cells.capacity)
-            index_cells(row, &cells);
+            index_glob_cells(row, evaluation->query, &cells);
         SpStatVector vector = sp_stat_vector_at(sp_dump_stat(dump, i), dump->stats->len - i);
         g_autoptr(SpHistogram) histogram = sp_histogram_new();
         sp_histogram_add_vector(histogram, &vector);
         for (guint line = 0; vector.bucket_size > 0 && line < vector.count; line++) {
-            guint cell = sp_int_map_find(&cells, vector.stats[line].info->id);
-            if (cell != SP_NO_INDEX)
-                sp_cell_samples_add_line(&row->samples, cell, &vector, line, histogram);
+            SpCellSamples samples = {.histogram = histogram};
+            if (sp_cell_samples_take_line(&samples, &vector, line))
+                has_operands |=
+                    add_line_samples(row, samples, vector.stats[line].info, &cells, operands);
         }
     }
+    return has_operands;
 }
 
 static char **name_cpus(const SpMachine *machine, bool ran)
@@ -158,14 +184,14 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
             .value = operands.values[item->term],
         };
     }
-    add_bucket_samples(row, evaluation->dump);
+    bool may_change = add_bucket_samples(row, evaluation, &operands);
     if (evaluation->want_cpus) {
         row->busy_cpus = name_cpus(operands.machine, true);
         row->idle_cpus = name_cpus(operands.machine, false);
     }
     if (evaluation->explain)
         add_sources(row, query, &operands);
-    if (evaluation->weighted || evaluation->keeps_operands)
+    if (evaluation->weighted || evaluation->keeps_operands || may_change)
         row->operands = g_steal_pointer(&operands.values);
     return true;
 }

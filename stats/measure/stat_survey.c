@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stats/measure/stat_glob.h"
+
 static size_t find_place(SpSurvey *survey, const SpStatCell *cell)
 {
     size_t place = sp_int_map_add(&survey->places, (uintptr_t)cell->name, (uint32_t)survey->count);
@@ -91,4 +93,20 @@ SpValue sp_surveyed_variation(const SpSurveyedStat *stat)
     double variance = (stat->squares - stat->sum * stat->sum / count) / (count - 1);
     double mean = stat->origin + stat->sum / count;
     return sp_value_real(variance > 0 ? 100 * sqrt(variance) / fabs(mean) : 0);
+}
+
+GPtrArray *sp_survey_varying(const SpSurvey *survey)
+{
+    GPtrArray *varying = g_ptr_array_new();
+    SpSpan resized = sp_span_of(""); /* the latest histogram whose buckets differ in width */
+    for (SpSurveyedStat *stat = survey->stats; stat < survey->stats + survey->count; stat++) {
+        const char *element = sp_stat_element(stat->name);
+        if (stat->differs && g_str_equal(element, "bucket_size"))
+            resized = sp_stat_stem(stat->name);
+        if (g_ascii_isdigit(*element) && sp_span_equal(sp_stat_stem(stat->name), resized))
+            continue;
+        if ((stat->differs || stat->count < survey->n_rows) && !sp_stat_is_about_host(stat->name))
+            g_ptr_array_add(varying, stat);
+    }
+    return varying;
 }

@@ -36,6 +36,10 @@ typedef struct {
 void sp_survey_add(SpSurvey *survey, const SpStatRow *row);
 void sp_survey_clear(SpSurvey *survey);
 
+/* Of SpSurveyedStat: those that differ, or that some rows lack. It leaves out the host's, and
+ * numbered buckets that stand for another range in each row. */
+GPtrArray *sp_survey_varying(const SpSurvey *survey);
+
 /* The standard deviation as a percentage of the mean; absent without two finite values. */
 SpValue sp_surveyed_variation(const SpSurveyedStat *stat);
 

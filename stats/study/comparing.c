@@ -128,8 +128,9 @@ bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
         check->is_known = check->family == SP_FAMILY_STAT && !sp_check_is_open_ended(check) &&
                           sp_stats_request_check_item(study->stats, check->item, NULL);
     }
-    SpJudging judging = {study->checks,   flags->share,     study->tolerance,
-                         flags->skip_nan, keeps_first_only, compares_every_stat(study)};
+    SpJudging judging = {study->checks,      flags->share,     study->tolerance,
+                         flags->skip_nan,    keeps_first_only, compares_every_stat(study),
+                         study->stats->query};
     const SpCheck *unmatched = NULL;
     bool done =
         study->comparison && sp_judge_pairs(study->comparison, &judging, &notes, &unmatched, error);
@@ -195,8 +196,27 @@ static char **list_items(const SpStatsRequest *request)
     return texts;
 }
 
+static bool has_distributions(const SpResults *runs)
+{
+    for (guint i = 0; i < runs->rows->len; i++) {
+        if (sp_results_row(runs, i)->record->samples)
+            return true;
+    }
+    return false;
+}
+
+static bool save_every_stat(SpStudyFlags flags, const char *path, bool *saved, GError **error)
+{
+    flags.saves_every_stat = true;
+    g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_SAVE, error);
+    return study && sp_study_read(study, error) && sp_study_save(study, path, saved, error);
+}
+
 bool sp_study_save(SpStudy *study, const char *path, bool *saved, GError **error)
 {
+    /* A bucket or a percentile can't be aligned or merged without the rest of its histogram. */
+    if (!sp_study_saves_every_stat(study) && has_distributions(study->sides[SP_NEW].runs))
+        return save_every_stat(study->flags, path, saved, error);
     g_auto(SpNotes) unsaid = {0};
     g_autoptr(SpComparison) alone =
         sp_vet_runs(study, error) ? pair_runs(study, &unsaid, error) : NULL;

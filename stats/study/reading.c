@@ -123,8 +123,9 @@ bool sp_study_read(SpStudy *study, GError **error)
             return false;
     }
     g_auto(SpNotes) notes = {0};
-    sp_align_buckets((SpResults *[]){study->sides[SP_BASE].runs, study->sides[SP_NEW].runs},
-                     SP_SIDES, &notes);
+    if (study->purpose != SP_STUDY_SAVE) /* a baseline keeps each run's own buckets */
+        sp_align_buckets((SpResults *[]){study->sides[SP_BASE].runs, study->sides[SP_NEW].runs},
+                         SP_SIDES, study->stats->query, &notes);
     sp_notes_print(&notes, NULL);
     return sp_check_cost_operands(study->stats, study->measures, error) &&
            (!study->sides[SP_NEW].saved || check_saved_names(study, error));

@@ -107,7 +107,8 @@ static bool add_shown_stats(SpStudy *study, GError **error)
 
 bool sp_study_saves_every_stat(const SpStudy *study)
 {
-    return study->columns->len == 0 || study->sides[SP_NEW].weights;
+    return study->columns->len == 0 || study->sides[SP_NEW].weights ||
+           study->flags.saves_every_stat;
 }
 
 static bool request_stats(SpStudy *study, GError **error)

@@ -42,6 +42,7 @@ typedef struct {
     bool delta;
     const char *pareto;
     bool sum_dumps;
+    bool saves_every_stat; /* and not only those that were named */
     const char *base;   /* a directory, a job file, one run's file or a saved baseline; or NULL */
     char *const *paths; /* of the new side, which is the only one unless there is a base */
 } SpStudyFlags;

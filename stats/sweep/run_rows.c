@@ -1,6 +1,7 @@
 #include "stats/sweep/run_rows.h"
 
 #include "stats/profile/plain_name.h"
+#include "util/privacy.h"
 
 SpRowFiller sp_row_filler(SpResults *results, const SpSweep *sweep)
 {
@@ -16,6 +17,8 @@ void sp_row_filler_clear(SpRowFiller *filler)
 static SpFault fault_of(const SpRowFiller *filler, const SpRun *run, SpRunStatus status)
 {
     const char *damage = sp_notes_first_damage(&run->notes);
+    g_autofree char *private = damage ? sp_shorten_homes(damage) : NULL;
+    damage = private ? private : damage;
     const char *state = status == SP_RUN_OK ? "damaged" : sp_run_status_name(status);
     const char *text = sp_measures_printf(filler->results->measures, "is %s%s%s", state,
                                           damage ? ": " : "", damage ? damage : "");
@@ -56,7 +59,8 @@ void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
     row->record->idle_cpus = g_steal_pointer(&stats->idle_cpus);
     for (guint i = 0; stats->samples && i < stats->samples->len; i++) {
         SpCellSamples *samples = &g_array_index(stats->samples, SpCellSamples, i);
-        samples->place = column_of(filler, &stats->cells[samples->place]);
+        if (!samples->is_operand)
+            samples->place = column_of(filler, &stats->cells[samples->place]);
     }
     g_clear_pointer(&row->record->samples, g_array_unref);
     row->record->samples = g_steal_pointer(&stats->samples);

@@ -133,12 +133,7 @@ SpTable *sp_list_varying_stats(const SpStudy *study, uint64_t limit, GError **er
     g_auto(SpSurvey) survey = {0};
     if (!take_survey(&survey, study, error))
         return NULL;
-    g_autoptr(GPtrArray) stats = g_ptr_array_new();
-    for (size_t i = 0; i < survey.count; i++) {
-        SpSurveyedStat *stat = &survey.stats[i];
-        if ((stat->differs || stat->count < survey.n_rows) && !sp_stat_is_about_host(stat->name))
-            g_ptr_array_add(stats, stat);
-    }
+    g_autoptr(GPtrArray) stats = sp_survey_varying(&survey);
     g_ptr_array_sort_with_data(stats, compare_variation, &survey);
     if (stats->len == 0)
         sp_say("note: %s", survey.n_rows > 1 ? "no stat differs across the runs"

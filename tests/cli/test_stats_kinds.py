@@ -102,6 +102,29 @@ class Distributions(FormulaTest):
         self.call("check", "runs/a", "--save", "a.json")
         self.call("check", "a.json", "runs/b", "--max-rise", "r::1=0")
 
+    def test_formulas_and_weights_see_those_ranges_too(self):
+        self.run_with("a", ruby_histogram("s.m_latHist", 2, [4, 1, 1, 4]))
+        self.run_with("b", ruby_histogram("s.m_latHist", 4, [5, 2, 2, 1]))
+        share = "f={s.lat_hist::1} / s.lat_hist::samples"
+        self.assertEqual(self.column("f", "-s", share), ["0.5", "0.2"])
+        self.write("w.csv", "a,0.5\nb,0.5\n")
+        self.assertEqual(self.value("s.m_latHist::1", "--weights", "w.csv"), 3.5)
+        self.assertEqual({row["name"] for row in self.stats("--varying")},
+                         {"s.m_latHist::bucket_size", "s.m_latHist::max_bucket"})
+
+    def test_a_baseline_keeps_whole_histograms_as_the_runs_had_them(self):
+        self.run_with("s1", ruby_histogram("r", 1, [10, 2, 0, 0]))
+        self.run_with("s2", ruby_histogram("r", 4, [0, 60, 0, 0]))
+        tail = ("-s", "p=percentile(r, 50)", "--max-change", "p=0")
+        repeats = ("--pattern", "s{seed}", "--repeat", "seed")
+        for named in ((), tail[:2]):
+            self.call("check", "runs", *named, "--save", "b.json")
+            self.call("check", "b.json", "runs", *tail)
+            self.call("check", "b.json", "runs", *tail, *repeats)
+        self.call("check", "runs/s1", "-s", "r::0", "--save", "one.json")
+        row, = self.rows("compare", "one.json", "runs/s2", "-s", "r::0")
+        self.assertEqual((row["base"], row["new"]), ("12", "0"))
+
     def test_a_percentile_beyond_the_buckets_is_not_guessed(self):
         self.run_with("a", {**histogram("h", 10, [90]), "h::overflows": 10, "x::a": 1})
         self.assertEqual(self.value("percentile(h, 45)"), 5)
@@ -129,7 +152,8 @@ class Differences(FormulaTest):
     def test_averages_and_levels_are_refused(self):
         for name, unit in (("rank0.averagePower", "(Watt)"), ("pf.accuracy", "(Count)"),
                            ("tags.occupancies::cpu", ""), ("hostMemory", "(Byte)"),
-                           ("h::max_value", "(Count)"), ("net.average_hops", "(Unspecified)")):
+                           ("h::max_value", "(Count)"), ("net.average_hops", "(Unspecified)"),
+                           ("tlb.outstandingReqsMax", ""), ("nic.maxVnicDistance", "(Count)")):
             self.run_with("a", timed(0, 1, {name: f"5 # x {unit}"}),
                           timed(0, 2, {name: f"9 # x {unit}"}))
             self.assertRegex(self.refusal("stats", "runs", "--delta", "-s", name),
