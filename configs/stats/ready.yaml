@@ -115,7 +115,8 @@ roles:
       - branchPred.condPredicted
       - BPredUnit.condPredicted
 
-    bytes_read: [bytesRead::total]
+    # gem5 leaves the first out where it is 0.
+    bytes_read: [bytesRead::total, dramBytesRead, bytesReadDRAM]
     bytes_written: [bytesWritten::total]
 
     # Garnet's, for each virtual network.
@@ -130,6 +131,7 @@ roles:
   cache:
     misses: [demandMisses, m_demand_misses, demand.miss]
     accesses: [demandAccesses, m_demand_accesses, demand.access]
+    tags: [tags.tagsInUse]
 
 # What an owner is, by its name in lower case.
 owners:

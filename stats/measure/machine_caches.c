@@ -4,7 +4,8 @@
 
 static bool is_cache(const SpPart *part)
 {
-    return sp_part_has(part, SP_ROLE_MISSES) || sp_part_has(part, SP_ROLE_ACCESSES);
+    return sp_part_has(part, SP_ROLE_MISSES) || sp_part_has(part, SP_ROLE_ACCESSES) ||
+           sp_part_has(part, SP_ROLE_TAGS);
 }
 
 static bool is_first_level(SpCacheLevel level)
@@ -23,6 +24,18 @@ static SpCacheLevel deepest_level(const SpMachine *machine)
     return deepest;
 }
 
+/* Where both have the name of one level, a shared cache lies behind the cores' own. */
+static void prefer_shared(GPtrArray *caches)
+{
+    bool any_is_shared = false;
+    for (guint i = 0; i < caches->len; i++)
+        any_is_shared |= !((const SpPart *)caches->pdata[i])->owner->is_private;
+    for (guint i = caches->len; any_is_shared && i-- > 0;) {
+        if (((const SpPart *)caches->pdata[i])->owner->is_private)
+            g_ptr_array_remove_index(caches, i);
+    }
+}
+
 static GPtrArray *caches_of(const SpMachine *machine, SpCacheLevel wanted)
 {
     SpCacheLevel deepest = wanted == SP_LEVEL_LAST ? deepest_level(machine) : SP_LEVEL_OTHER;
@@ -36,6 +49,8 @@ static GPtrArray *caches_of(const SpMachine *machine, SpCacheLevel wanted)
             level == deepest || (is_first_level(level) && is_first_level(deepest)))
             g_ptr_array_add(caches, (void *)part);
     }
+    if (wanted == SP_LEVEL_LAST)
+        prefer_shared(caches);
     return caches;
 }
 
@@ -85,9 +100,10 @@ static bool others_used_caches(const SpMachine *machine, GHashTable *requestors)
 }
 
 /* gem5 leaves out a count of zero, but a cache with misses has accesses too. */
-static SpValue or_zero(SpValue value, SpRoleId role)
+static SpValue or_zero(SpValue value, const SpPart *cache, SpRoleId role)
 {
-    return sp_value_is_absent(value) && role != SP_ROLE_ACCESSES ? sp_value_integer(0) : value;
+    bool is_lost = role == SP_ROLE_ACCESSES && sp_part_has(cache, SP_ROLE_MISSES);
+    return sp_value_is_absent(value) && !is_lost ? sp_value_integer(0) : value;
 }
 
 /* `cpus` is NULL if every request counts, and `requestors` holds their owners. */
@@ -102,7 +118,7 @@ static SpValue share_of(SpMachine *machine, const SpPart *cache, SpRoleId role,
         return SP_ABSENT;
     }
     if (cpus && names_its_cpus(machine, cache))
-        return or_zero(sp_machine_read_shares(machine, cache, role, requestors), role);
+        return or_zero(sp_machine_read_shares(machine, cache, role, requestors), cache, role);
     if (cpus && !cache->owner->is_private) {
         sp_machine_hint(machine, "%s doesn't count each CPU's requests, so -C leaves it empty",
                         cache->owner->family);
@@ -110,7 +126,7 @@ static SpValue share_of(SpMachine *machine, const SpPart *cache, SpRoleId role,
     }
     if (cpus && !has_number(cpus, cache->owner))
         return sp_value_integer(0);
-    return or_zero(sp_machine_read(machine, cache, role), role);
+    return or_zero(sp_machine_read(machine, cache, role), cache, role);
 }
 
 SpValue sp_caches_sum(SpMachine *machine, SpCacheLevel level, SpRoleId role, const GPtrArray *cpus)

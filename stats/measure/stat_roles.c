@@ -26,6 +26,7 @@ static const char *const built_in_roles[SP_BUILT_IN_ROLES] = {
     [SP_ROLE_WIDTHS] = "widths",
     [SP_ROLE_MISSES] = "misses",
     [SP_ROLE_ACCESSES] = "accesses",
+    [SP_ROLE_TAGS] = "tags",
     [SP_ROLE_BYTES_READ] = "bytes_read",
     [SP_ROLE_BYTES_WRITTEN] = "bytes_written",
     [SP_ROLE_GPU_TICKS] = "gpu_ticks",

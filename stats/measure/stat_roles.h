@@ -27,6 +27,7 @@ enum {
 
     SP_ROLE_MISSES,
     SP_ROLE_ACCESSES,
+    SP_ROLE_TAGS, /* shows a cache whose counts were all left out */
     SP_ROLE_BYTES_READ,
     SP_ROLE_BYTES_WRITTEN,
     SP_ROLE_GPU_TICKS,

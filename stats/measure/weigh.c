@@ -124,11 +124,15 @@ static void combine(const SpGroup *group, const void *data)
         SpValue value = sp_value_real(0);
         for (guint i = 0; i < members->len; i++)
             value.real += shares[i] * sp_value_to_double(walk.values[i]);
-        if (computed && sp_term_at(terms, term)->kind != SP_TERM_COLUMNS)
+        bool is_computed = computed && sp_term_at(terms, term)->kind != SP_TERM_COLUMNS;
+        if (is_computed)
             value = computed[term];
         sp_group_merge_samples(group, &walk, shares, &value);
-        sp_new_cells_add(group->cells, walk.column,
-                         sp_group_has_values(group, &walk) ? value : SP_ABSENT, SP_ABSENT);
+
+        /* A point whose own ratio is 0 / 0 still has the counts. */
+        bool has_value =
+            (is_computed && !sp_value_is_absent(value)) || sp_group_has_values(group, &walk);
+        sp_new_cells_add(group->cells, walk.column, has_value ? value : SP_ABSENT, SP_ABSENT);
     }
 }
 

@@ -79,7 +79,7 @@ class Eras(StatsTest):
             last = (reference(path) or [{}])[-1]
             cycles = [value for name, value in last.items() if name.endswith(".numCycles")]
             self.assertEqual(bool(row["insts"]), bool(cycles), row)
-            self.assertEqual(bool(row["ipc"]), any(cycles) or row["insts"] == "0", row)
+            self.assertEqual(bool(row["ipc"]), any(cycles), row)
             printed = [value for name, value in last.items()
                        if re.search(r"(cpu|core)\.(ipc|ipc_total)$", name)]
             if len(cycles) == 1 and printed:

@@ -144,6 +144,19 @@ class Ready(StatsTest):
         self.check({**cpu(1000, 1), **ruby("system.ruby.l1_cntrl0.cache", 7, 9),
                     **ruby("system.ruby.l2_cntrl0.L2cache", 3, 7)}, {"llc_mpki": 3})
 
+    def test_a_shared_cache_lies_behind_the_private_ones(self):
+        self.check({**cpu(1000, 1), **cache("system.cpu.l2cache", 5, 9), **cache("system.l2c", 2, 5)},
+                   {"llc_mpki": 2})
+
+    def test_a_point_that_never_reached_a_cache_or_the_memory_weighs_in_as_0(self):
+        idle = {**cpu(1000, 1), "simTicks": 10, "simFreq": 10, "system.l2.tags.tagsInUse": 4,
+                "system.mem.dram.dramBytesRead": 0}
+        self.run_with("b", idle)
+        self.write("w.csv", "a,0.5\nb,0.5\n")
+        self.check({**idle, **cache("system.l2", 4, 16), "system.mem.dram.dramBytesRead": 128,
+                    "system.mem.dram.bytesRead::total": 96},
+                   {"l2_miss_rate": 0.25, "l2_mpki": 2, "dram_bandwidth": 48}, "--weights", "w.csv")
+
     def test_memory_network_and_gpu(self):
         self.check({"simTicks": 500, "simFreq": 1000, "system.cpu1.shaderActiveTicks": 250,
                     "system.mem0.dram.bytesRead": 999, "system.mem0.dram.bytesRead::total": 64,
