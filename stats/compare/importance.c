@@ -66,13 +66,15 @@ static Scale scale_of(const SpMeasure *measure)
     return g_str_equal(measure->unit, "Byte") ? IN_BYTES : IN_EVENTS;
 }
 
-/* A ratio only retells its counts, which may be tiny, and a bucket is a sliver of one. */
+/* A ratio only retells its counts, which may be tiny, above all for one requestor. A bucket is a
+ * sliver of a count. */
 static double weight_of(const SpMeasure *measure)
 {
     if (sp_stat_is_about_host(measure->name))
         return 0;
+    const char *element = sp_stat_element(measure->name);
     if (measure->kind == SP_KIND_RATIO || measure->kind == SP_KIND_LEVEL)
-        return 0.01;
+        return *element && !sp_element_is_summary(element) ? 1e-5 : 1e-3;
     return measure->kind == SP_KIND_BUCKET ? 0.1 : 1;
 }
 

@@ -157,7 +157,10 @@ static void add_settings(SpTimeCause *cause, const SpYamlNode *globs, const GArr
 {
     for (guint i = 0; i < settings->len; i++) {
         SpSettingChange *setting = &g_array_index(settings, SpSettingChange, i);
-        if (!setting->is_echo && rank_of(globs, setting) >= 0)
+        /* An object that only one side has is named by its type alone. */
+        bool tells = (setting->value[SP_BASE] && setting->value[SP_NEW]) ||
+                     g_str_has_suffix(setting->name, ".type");
+        if (!setting->is_echo && tells && rank_of(globs, setting) >= 0)
             g_ptr_array_add(cause->settings, setting);
     }
     g_ptr_array_sort_with_data(cause->settings, compare_settings, (void *)globs);
@@ -193,7 +196,7 @@ SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts
     SpTimeAccount *account = g_new(SpTimeAccount, 1);
     *account = (SpTimeAccount){
         .cpu = {base->cpu, new->cpu},
-        .n_cores = MAX(base->n_cores, new->n_cores),
+        .n_cores = {base->n_cores, new->n_cores},
         .ticks = {base->ticks, new->ticks},
         .counts_cycles = new->counts_cycles,
         .frequency = new->frequency,

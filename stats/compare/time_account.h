@@ -29,7 +29,7 @@ typedef struct {
 /* It borrows strings from the reader of its facts. */
 typedef struct SpTimeAccount {
     const char *cpu[SP_SIDES];
-    guint n_cores;
+    guint n_cores[SP_SIDES];
     SpValue ticks[SP_SIDES];
     bool counts_cycles; /* in place of ticks */
     double frequency;   /* NaN if it is not known */

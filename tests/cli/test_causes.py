@@ -55,6 +55,24 @@ class Account(CausesTest):
                 self.assertEqual(sum(int(row["delta"]) for row in rows),
                                  ticks_of(run) - ticks_of(run.parent / "base"))
 
+    def sentence(self, base, new):
+        said = self.call("compare", *self.sides(base, new)).stdout
+        return " ".join(said.split("\n\n")[0].split())
+
+    def test_the_sentence_holds_no_share_above_the_whole(self):
+        base = {**machine(1000), **atomic(1000, 1000)}
+        self.assertIn("because its clock is slower (clock, +80% by itself, partly offset by insts):"
+                      " it went from 2 to 1 GHz.",
+                      self.sentence(base, {**machine(600, 1000), **atomic(600, 600)}))
+        self.assertIn("0.2% longer (501 ns against 500 ns), which is too little to name a cause",
+                      self.sentence(base, {**machine(501, 1000), **atomic(501, 501)}))
+
+    def test_the_sentence_says_that_the_cores_are_fewer(self):
+        both = {**atomic(500, 500, "system.cpu0"), **atomic(500, 500, "system.cpu1")}
+        self.assertIn("on 1 core instead of 2, mostly because its busiest core runs more instr",
+                      self.sentence({**machine(500), **both},
+                                    {**machine(1000), **atomic(1000, 1000)}))
+
     def test_factors_that_changed_together_share_their_product(self):
         sides = self.sides({**machine(1000), **atomic(1000, 1000)},
                            {**machine(2000, 1000), **atomic(2000, 2000)})

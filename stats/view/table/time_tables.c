@@ -5,7 +5,9 @@
 #include "stats/view/table/change_text.h"
 #include "util/text.h"
 
-#define LEAST_PERCENT 2 /* of the difference; smaller causes share one row */
+#define LEAST_PERCENT 2    /* of the difference; smaller causes share one row */
+#define MOST_PERCENT 110   /* of the difference; past it, a cause is said to be offset */
+#define SLIGHT_PERCENT 0.5 /* of the time; the estimates are no finer */
 #define MOST_SETTINGS 3
 #define MOST_VALUE_WIDTH 30
 
@@ -20,6 +22,11 @@ static const char *round_off(char buffer[SP_NUMBER_SIZE], double value)
 static const char *unit_of(const SpTimeAccount *account)
 {
     return account->counts_cycles ? "cycles" : "ticks";
+}
+
+static bool has_several_cores(const SpTimeAccount *account)
+{
+    return MAX(account->n_cores[SP_BASE], account->n_cores[SP_NEW]) > 1;
 }
 
 static double percent_of(const SpTimeAccount *account, SpValue delta)
@@ -45,19 +52,38 @@ static void append_duration(GString *text, const SpTimeAccount *account, SpSide 
                            units[unit]);
 }
 
+static double percent_of_base(const SpTimeAccount *account, double delta)
+{
+    return 100 * delta / sp_value_to_double(account->ticks[SP_BASE]);
+}
+
 static void append_change(GString *text, const SpTimeAccount *account)
 {
     char buffer[SP_NUMBER_SIZE];
-    double change = sp_time_account_delta(account) / sp_value_to_double(account->ticks[SP_BASE]);
-    if (change >= 1)
-        g_string_append_printf(text, "%s times as long (", round_off(buffer, change + 1));
+    double change = percent_of_base(account, sp_time_account_delta(account));
+    if (change >= 100)
+        g_string_append_printf(text, "%s times as long (", round_off(buffer, change / 100 + 1));
     else
-        g_string_append_printf(text, "%s%% %s (", round_off(buffer, 100 * fabs(change)),
+        g_string_append_printf(text, "%s%% %s (", round_off(buffer, fabs(change)),
                                change > 0 ? "longer" : "less time");
     append_duration(text, account, SP_NEW);
     g_string_append(text, " against ");
     append_duration(text, account, SP_BASE);
     g_string_append_c(text, ')');
+    const guint *cores = account->n_cores;
+    if (cores[SP_BASE] != cores[SP_NEW])
+        g_string_append_printf(text, " on %u core%s instead of %u", cores[SP_NEW],
+                               cores[SP_NEW] == 1 ? "" : "s", cores[SP_BASE]);
+}
+
+static void append_reason(GString *text, const SpTimeAccount *account, const SpTimeCause *cause)
+{
+    const char *phrase = cause->phrase;
+    if (has_several_cores(account) && g_str_has_prefix(phrase, "it "))
+        g_string_append_printf(text, "because its busiest core%s", phrase + strlen("it"));
+    else
+        g_string_append_printf(text, "because %s", phrase);
+    g_string_append_printf(text, " (%s, %s", cause->name, cause->is_estimate ? "about " : "");
 }
 
 static char *setting_text(const SpSettingChange *setting, SpSide side)
@@ -66,14 +92,31 @@ static char *setting_text(const SpSettingChange *setting, SpSide side)
                            MOST_VALUE_WIDTH);
 }
 
-static void append_evidence(GString *text, const SpTimeCause *cause)
+/* With more digits where three don't tell the two apart. */
+static void append_movement(GString *text, const char *label, double base, double new,
+                            const char *unit)
+{
+    char from[SP_NUMBER_SIZE];
+    char to[SP_NUMBER_SIZE];
+    round_off(from, base);
+    round_off(to, new);
+    if (g_str_equal(from, to)) {
+        g_ascii_formatd(from, sizeof from, "%.6g", base);
+        g_ascii_formatd(to, sizeof to, "%.6g", new);
+    }
+    g_string_append_printf(text, ": %s went from %s to %s%s", label, from, to, unit);
+}
+
+static void append_evidence(GString *text, const SpTimeAccount *account, const SpTimeCause *cause)
 {
     const SpTimeClue *clue = cause->clues->len ? &g_array_index(cause->clues, SpTimeClue, 0) : NULL;
     const double *values = clue ? clue->rate : cause->value;
-    char buffers[SP_SIDES][SP_NUMBER_SIZE];
-    g_string_append_printf(text, ": %s went from %s to %s", clue ? clue->label : cause->label,
-                           round_off(buffers[SP_BASE], values[SP_BASE]),
-                           round_off(buffers[SP_NEW], values[SP_NEW]));
+    double giga = account->frequency / 1e9;
+    if (g_str_equal(cause->name, "clock") && giga > 0)
+        append_movement(text, "it", giga / values[SP_BASE], giga / values[SP_NEW], " GHz");
+    else
+        append_movement(text, clue ? clue->label : cause->label, values[SP_BASE], values[SP_NEW],
+                        "");
     if (cause->settings->len == 0)
         return;
     const SpSettingChange *setting = cause->settings->pdata[0];
@@ -82,19 +125,40 @@ static void append_evidence(GString *text, const SpTimeCause *cause)
     g_string_append_printf(text, ", and %s from %s to %s", setting->name, base, new);
 }
 
+/* A share of the difference means little where other causes pull the other way. */
+static void append_offset_share(GString *text, const SpTimeAccount *account)
+{
+    const SpTimeCause *first = sp_time_cause(account, 0);
+    const SpTimeCause *last = sp_time_cause(account, account->causes->len - 1);
+    double alone = percent_of_base(account, sp_value_to_double(first->delta));
+    char buffer[SP_NUMBER_SIZE];
+    g_string_append_printf(text, "%s%s%% by itself, partly offset by %s)", alone > 0 ? "+" : "",
+                           round_off(buffer, alone), last->name);
+}
+
 char *sp_describe_time(const SpTimeAccount *account, const char *subject)
 {
     const SpTimeCause *first = sp_time_cause(account, 0);
     double percent = percent_of(account, first->delta);
+    bool is_offset = percent > MOST_PERCENT;
+    bool is_slight =
+        fabs(percent_of_base(account, sp_time_account_delta(account))) < SLIGHT_PERCENT;
     GString *text = g_string_new(subject);
     g_string_append(text, " takes ");
     append_change(text, account);
     if (account->may_be_noise)
         return g_string_free(g_string_append(text, ", but that may be noise."), false);
-    g_string_append_printf(text, ", %s because %s (%s, %s%.0f%% of the difference)",
-                           percent > 50 ? "mostly" : "first of all", first->phrase, first->name,
-                           first->is_estimate ? "about " : "", percent);
-    append_evidence(text, first);
+    if (is_slight && (is_offset || first->is_estimate))
+        return g_string_free(g_string_append(text, ", which is too little to name a cause."),
+                             false);
+
+    g_string_append(text, is_offset ? ", " : percent > 50 ? ", mostly " : ", first of all ");
+    append_reason(text, account, first);
+    if (is_offset)
+        append_offset_share(text, account);
+    else
+        g_string_append_printf(text, "%.0f%% of the difference)", percent);
+    append_evidence(text, account, first);
     return g_string_free(g_string_append_c(text, '.'), false);
 }
 
@@ -173,9 +237,9 @@ static void add_cause(SpTable *table, const SpTimeAccount *account, const SpTime
 static char *title_of(const SpTimeAccount *account, bool has_estimates)
 {
     GString *title = g_string_new("Where the time went");
-    if (account->n_cores > 1)
+    if (has_several_cores(account))
         g_string_append_printf(title, " on %s, the busiest core", account->cpu[SP_NEW]);
-    if (account->n_cores > 1 && !g_str_equal(account->cpu[SP_BASE], account->cpu[SP_NEW]))
+    if (has_several_cores(account) && !g_str_equal(account->cpu[SP_BASE], account->cpu[SP_NEW]))
         g_string_append_printf(title, ", as %s was before", account->cpu[SP_BASE]);
     if (has_estimates)
         g_string_append(title, " (~ marks an estimate)");
