@@ -242,8 +242,7 @@ bool sp_join_table_read(SpJoinTable *table, const char *path, SpJobSet *set, GEr
     if (!input)
         return false;
     Loading loading = {.table = table, .set = set};
-    SpSpan head = sp_span_trim(sp_input_peek(input, HEAD_SIZE));
-    bool is_json = sp_span_starts_with(head, "{") || sp_span_starts_with(head, "[");
+    bool is_json = sp_json_may_begin(sp_input_peek(input, HEAD_SIZE));
     return (is_json ? read_json : read_csv)(&loading, input, error) &&
            check_keys(table, set, error);
 }

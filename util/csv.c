@@ -353,8 +353,7 @@ bool sp_csv_cell_value(const SpCsv *csv, unsigned index, SpValue *value, GError 
     SpSpan text = sp_csv_cell(csv, index);
     if (is_ambiguous(csv, text))
         return sp_input_fail(csv->input, error, "'%.*s' " AMBIGUITY, SP_SPAN_EXCERPT(text));
-    g_autofree char *number = g_strdelimit(g_strndup(text.data, text.length), ",", '.');
-    if (!sp_value_parse((SpSpan){number, text.length}, value))
+    if (!sp_parse_typed_value(text, value))
         *value = SP_ABSENT;
     return true;
 }

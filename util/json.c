@@ -63,6 +63,24 @@ static bool fail_before(SpJsonReader *reader, const char *cause, SpSpan rest, GE
                         advice);
 }
 
+bool sp_json_may_begin(SpSpan head)
+{
+    head = sp_span_trim(head);
+    while (sp_span_starts_with(head, "```") || sp_span_starts_with(head, "//")) {
+        sp_span_take_line(&head);
+        head = sp_span_trim(head);
+    }
+    if (!sp_span_starts_with(head, "{") && !sp_span_starts_with(head, "["))
+        return false;
+    SpSpan inside = sp_span_trim(sp_span_skip(head, 1));
+    if (inside.length == 0 || strchr("\"'{[]}", inside.data[0]))
+        return true;
+    /* A log or a title may start with a bracket too, as in "[VMEM] WARNING". */
+    double number;
+    return head.data[0] == '[' &&
+           sp_parse_double(sp_span_trim(sp_span_take(&inside, ',')), &number);
+}
+
 /* The search for the end of one value. */
 typedef struct {
     size_t length;

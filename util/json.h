@@ -11,6 +11,9 @@
 
 #define SP_JSON_MAX_BATCHES 32
 
+/* Whether a file that starts so is meant as JSON, even if a comment or a fence makes it invalid. */
+bool sp_json_may_begin(SpSpan head);
+
 /* All of `input`, which this also finishes. Free the result with g_free(). */
 SpJson *sp_json_read(SpInput *input, GError **error);
 

@@ -3,27 +3,11 @@
 #include "util/input.h"
 #include "util/typed_number.h"
 
-#define GROUP_DIGITS 3
-
-/* 1,234,567 and 1,234.5 can be nothing else. */
-static bool has_thousands(const char *text)
-{
-    g_auto(GStrv) groups = g_strsplit(text, ",", -1);
-    guint count = g_strv_length(groups);
-    for (guint i = 1; i < count; i++) {
-        if (strspn(groups[i], "0123456789") != GROUP_DIGITS)
-            return false;
-    }
-    return count > 2 || (count == 2 && groups[1][GROUP_DIGITS] == '.');
-}
-
 static bool parse_number(const char *match, SpValue *value, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(match);
     if (sp_looks_grouped(sp_span_of(match), ','))
         return sp_fail(error, "'%s' may have decimals or thousands", match);
-    g_string_replace(text, ",", has_thousands(match) ? "" : ".", 0);
-    return sp_value_parse((SpSpan){text->str, text->len}, value) ||
+    return sp_parse_typed_value(sp_span_of(match), value) ||
            sp_fail(error, "--extract found '%.*s', which is no number",
                    SP_SPAN_EXCERPT(sp_span_of(match)));
 }

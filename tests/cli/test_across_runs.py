@@ -132,6 +132,17 @@ class Weights(RunsTest):
             self.assertEqual(list(self.column("cpi", "runs", "-s", "cpi", "--weights", name).values()),
                              [self.CPI])
 
+    def test_weights_with_other_line_ends_or_in_percent(self):
+        self.make_bench("mcf", [2, 0, 1])
+        path = self.dir / "sp/mcf.weights"
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+        jobs = [row["job"] for row in self.rows("jobs", "runs")]
+        in_order = [weight for _, _, weight, _ in sorted(self.POINTS)]
+        self.write("w.csv", "".join(f"{job},{100 * w}%\n" for job, w in zip(jobs, in_order)))
+        for name in "sp/mcf.weights", "w.csv":
+            row, = self.rows("stats", "runs", "-s", "cpi", "--weights", name)
+            self.assertEqual((row["status"], float(row["cpi"])), ("ok", self.CPI))
+
     def test_an_axis_may_say_that_the_numbers_are_clusters(self):
         self.POINTS = [(70, 0, 0.5, 1), (5, 1, 0.125, 2), (31, 2, 0.375, 4)]
         self.make_bench("mcf", [0, 1, 2])

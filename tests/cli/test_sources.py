@@ -108,10 +108,31 @@ class Also(SourceTest):
         for text in ("peak,70.5\nlow,3\n", "name,value\r\npeak,70.5\r\n\r\nbench,mcf\r\nlow,3",
                      "\ufeffHeat;\nStat;Value\npeak;70,5\n;\nlow;3\n", "peak\t70.5\rlow\t3\r",
                      'name,value,unit\n"peak", 70.5 ,C\nlow,3,C\nday,2024-01-02\n',
-                     "Value,Name\n70.5,peak\n3,low\n", "peak,low\n70.5,3\n", "bench,peak,low\nmcf,70.5,3\n"):
+                     "Value,Name\n70.5,peak\n3,low\n", "peak,low\n70.5,3\n",
+                     "bench,peak,low\nmcf,70.5,3\n", "bench,peak,low\n-,C,C\nmcf,70.5,3\n"):
             self.write("runs/a/heat.csv", text)
             self.assertEqual(self.values("runs", "--strict", "--also", "*.csv",
                                          names=["heat.peak", "heat.low"]), [[70.5, 3]], text)
+
+    def test_thousands_are_read_where_they_can_be_nothing_else(self):
+        numbers = {"1,234,567": 1234567, "-12,345.5": -12345.5, "12.345,5": 12345.5,
+                   "1.234.567": 1234567, "12\u00a0345": 12345, "1 234,25": 1234.25, "1'234": 1234,
+                   "0,125": 0.125, "1.234": 1.234, "1234,567": 1234.567}
+        self.write("runs/a/n.csv", "".join(f"n{i}\t{text}\n" for i, text in enumerate(numbers)))
+        self.assertEqual(self.values("runs", "--strict", "--also", "n.csv",
+                                     names=[f"n.n{i}" for i in range(len(numbers))]),
+                         [list(numbers.values())])
+        for text in "1,23,456", "1.2.3", "12 34", "1,234,56":
+            self.write("runs/a/n.csv", f"n\t{text}\nm\t1\n")
+            self.assertIn("not a plain number",
+                          self.refusal("stats", "runs", "--strict", "--also", "n.csv", "-s", "n.n"))
+
+    def test_json_with_quoted_numbers_or_a_comment(self):
+        self.write("runs/a/x.json", '{"k": "2.5"}')
+        self.assertEqual(self.values("runs", "--also", "x.json", names=["x.k"]), [[2.5]])
+        self.write("runs/a/x.json", '// made today\n{"a": {"k": 2.5}}')
+        for flags in ("--also", "x.json"), ("--join", "runs/a/x.json"):
+            self.assertIn("JSON has no comments", self.refusal("stats", "runs", "--strict", *flags))
 
     def test_bad_csv_is_named_with_its_line(self):
         for text, message in (("low,1\npeak,7x\n", "heat.csv:2: '7x' is not"),

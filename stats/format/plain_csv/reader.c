@@ -80,6 +80,8 @@ static bool keep_header(Table *table, GError **error)
     unsigned width = sp_csv_width(table->csv);
     if (width > MAX_COLUMNS)
         return sp_input_fail(table->input, error, "more than the limit of %d columns", MAX_COLUMNS);
+    if (width > 2 && width == table->header->len) /* no title is so wide: this row has the units */
+        return true;
     g_ptr_array_set_size(table->header, 0);
     for (unsigned i = 0; i < width; i++) {
         SpSpan cell = sp_csv_cell(table->csv, i);

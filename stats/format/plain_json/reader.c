@@ -2,24 +2,20 @@
 #include "stats/format/stat_format.h"
 #include "util/json.h"
 
-/* A log may start with a bracket too, as in "[VMEM] WARNING". */
-static bool detect(SpSpan head)
+/* Some programs write their numbers in quotes. */
+static SpValue number_of(const SpJson *value)
 {
-    head = sp_span_trim(head);
-    if (!sp_span_starts_with(head, "{") && !sp_span_starts_with(head, "["))
-        return false;
-    SpSpan inside = sp_span_trim(sp_span_skip(head, 1));
-    if (inside.length == 0 || strchr("\"{[]}", inside.data[0]))
-        return true;
-    SpSpan first = sp_span_take(&inside, ',');
-    double number;
-    return head.data[0] == '[' && sp_parse_double(sp_span_trim(first), &number);
+    SpValue quoted;
+    if (sp_json_string(value) && sp_value_parse(sp_json_span(value), &quoted))
+        return quoted;
+    return sp_json_number(value);
 }
 
 static void add_numbers(SpStatSink *sink, const SpJson *value)
 {
-    if (sp_json_is(value, SP_JSON_NUMBER))
-        sp_sink_put(sink, sp_json_number(value), "", "");
+    SpValue number = number_of(value);
+    if (!sp_value_is_absent(number))
+        sp_sink_put(sink, number, "", "");
     uint64_t place = 0;
     SP_JSON_EACH (item, value) {
         char digits[SP_NUMBER_SIZE];
@@ -33,7 +29,7 @@ static void add_numbers(SpStatSink *sink, const SpJson *value)
 static bool has_number(const SpJson *top)
 {
     for (uint32_t i = 0; i < top->n_nodes; i++) {
-        if (top[i].kind == SP_JSON_NUMBER)
+        if (!sp_value_is_absent(number_of(&top[i])))
             return true;
     }
     return false;
@@ -49,4 +45,5 @@ static bool read_json(SpInput *input, SpStatSink *sink, GError **error)
            sp_fail_empty(error, sp_input_path(input), "this JSON holds no number");
 }
 
-const SpStatFormat sp_plain_json_format = {.detect = detect, .read = read_json, .is_generic = true};
+const SpStatFormat sp_plain_json_format = {
+    .detect = sp_json_may_begin, .read = read_json, .is_generic = true};

@@ -22,11 +22,13 @@ GHashTable *sp_job_weights_new(void)
 
 bool sp_job_weights_add(GHashTable *weights, const char *job, SpSpan text)
 {
-    g_autofree char *number = g_strndup(text.data, text.length);
-    if (!sp_looks_grouped(text, ','))
-        g_strdelimit(number, ",", '.');
-    double weight;
-    if (!sp_parse_double((SpSpan){number, text.length}, &weight) || !isfinite(weight) || weight < 0)
+    bool is_percent = sp_span_ends_with(text, "%");
+    text.length -= is_percent;
+    SpValue value;
+    if (!sp_parse_typed_value(sp_span_trim(text), &value))
+        return false;
+    double weight = sp_value_to_double(value) / (is_percent ? 100 : 1);
+    if (!isfinite(weight) || weight < 0)
         return false;
     g_hash_table_insert(weights, g_strdup(job), g_memdup2(&weight, sizeof weight));
     return true;

@@ -56,10 +56,9 @@ SpWeightFile *sp_weight_file_read(const char *path, GError **error)
     if (!input)
         return NULL;
     g_autoptr(SpWeightFile) file = g_new0(SpWeightFile, 1);
-    SpSpan head = sp_span_trim(sp_input_peek(input, HEAD_SIZE));
+    SpSpan head = sp_span_trim(sp_input_peek_text(input, HEAD_SIZE));
     bool was_read;
-    if (sp_span_starts_with(head, "{") || sp_span_starts_with(head, "[") ||
-        sp_has_extension(path, "json")) {
+    if (sp_json_may_begin(head) || sp_has_extension(path, "json")) {
         was_read = read_json(file, input, error);
     } else if (sp_is_simpoint_file(path, head)) {
         was_read = sp_simpoints_read(file, input, error);
