@@ -3,6 +3,9 @@
 #include "jobs/config_json.h"
 #include "util/pool.h"
 
+#define MAX_LINES 5000000
+#define MAX_MIB 256 /* of the parameters' whole names and values */
+
 bool sp_config_read(const char *path, SpParameterFunc each, void *data, GError **error)
 {
     g_autoptr(SpInput) input = sp_input_open(path, error);
@@ -11,8 +14,13 @@ bool sp_config_read(const char *path, SpParameterFunc each, void *data, GError *
     if (sp_span_starts_with(sp_span_trim(sp_input_peek(input, 1)), "{"))
         return sp_config_read_json(input, each, data, error);
     g_autoptr(GString) section = g_string_new(NULL);
+    size_t size = 0;
     SpSpan line;
     while (sp_input_next_line(input, &line)) {
+        size += section->len + line.length;
+        if (sp_input_line_number(input) > MAX_LINES || size >> 20 >= MAX_MIB)
+            return sp_input_fail(input, error, "more than the limit of %d lines or %d MiB",
+                                 MAX_LINES, MAX_MIB);
         line = sp_span_trim(line);
         if (sp_span_starts_with(line, "[") && sp_span_ends_with(line, "]")) {
             g_string_truncate(section, 0);

@@ -7,23 +7,35 @@
 typedef struct {
     GPtrArray *regexes;
     bool include;
+    bool *met; /* for each regex */
     GError *failure;
 } NameFilter;
 
 static bool passes_name_filter(SpJob *job, void *data)
 {
     NameFilter *filter = data;
+    bool matches = false;
     for (guint i = 0; i < filter->regexes->len; i++) {
         if (sp_regex_matches(filter->regexes->pdata[i], job->name, &filter->failure))
-            return filter->include;
+            matches = filter->met[i] = true;
     }
-    return !filter->include || filter->regexes->len == 0;
+    return matches == filter->include || filter->regexes->len == 0;
 }
 
-static bool filter_by_regexes(SpJobSet *set, GPtrArray *regexes, bool include, GError **error)
+static bool filter_by_regexes(SpJobSet *set, GPtrArray *regexes, bool include, SpNotes *notes,
+                              GError **error)
 {
-    NameFilter filter = {regexes, include, NULL};
+    g_autofree bool *met = g_new0(bool, regexes->len);
+    NameFilter filter = {regexes, include, met, NULL};
     sp_job_set_filter(set, passes_name_filter, &filter);
+    for (guint i = 0; include && set->jobs->len && i < regexes->len; i++) {
+        const char *pattern = g_regex_get_pattern(regexes->pdata[i]);
+        if (!met[i])
+            sp_job_set_note_omission(
+                set,
+                g_strdup_printf("no job's name matches '%s', which is to be included", pattern),
+                notes);
+    }
     if (filter.failure)
         g_propagate_error(error, filter.failure);
     return !filter.failure;
@@ -42,17 +54,19 @@ static bool add_regex(GPtrArray *regexes, const char *pattern, GError **error)
     return regex != NULL;
 }
 
-bool sp_filter_by_name(SpJobSet *set, char *const *patterns, bool include, GError **error)
+bool sp_filter_by_name(SpJobSet *set, char *const *patterns, bool include, SpNotes *notes,
+                       GError **error)
 {
     g_autoptr(GPtrArray) regexes = g_ptr_array_new_with_free_func(free_regex);
     for (size_t i = 0; patterns && patterns[i]; i++) {
         if (!add_regex(regexes, patterns[i], error))
             return false;
     }
-    return filter_by_regexes(set, regexes, include, error);
+    return filter_by_regexes(set, regexes, include, notes, error);
 }
 
-bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, GError **error)
+bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, SpNotes *notes,
+                          GError **error)
 {
     if (!set->job_file)
         return true;
@@ -65,7 +79,7 @@ bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, GError *
         if (!add_regex(regexes, node->text, error))
             return sp_yaml_place_error(node, error);
     }
-    return filter_by_regexes(set, regexes, include, error);
+    return filter_by_regexes(set, regexes, include, notes, error);
 }
 
 typedef struct {

@@ -145,13 +145,13 @@ static bool mark_repeats(SpJobSet *set, const SpJobQuery *query, GError **error)
     return !node || mark_repeat(set, node->text, error) || sp_yaml_place_error(node, error);
 }
 
-static bool filter_by_name(SpJobSet *set, const SpJobQuery *query, GError **error)
+static bool filter_by_name(SpJobSet *set, const SpJobQuery *query, SpNotes *notes, GError **error)
 {
     guint found = set->jobs->len;
-    if (!sp_filter_by_setting(set, "include", true, error) ||
-        !sp_filter_by_setting(set, "exclude", false, error) ||
-        !sp_filter_by_name(set, query->include, true, error) ||
-        !sp_filter_by_name(set, query->exclude, false, error))
+    if (!sp_filter_by_setting(set, "include", true, notes, error) ||
+        !sp_filter_by_setting(set, "exclude", false, notes, error) ||
+        !sp_filter_by_name(set, query->include, true, notes, error) ||
+        !sp_filter_by_name(set, query->exclude, false, notes, error))
         return false;
     return set->jobs->len || sp_fail(error, "include and exclude leave none of the %u jobs", found);
 }
@@ -197,7 +197,7 @@ SpJobSet *sp_select_jobs(const SpJobQuery *query, char *const *paths, SpNotes *n
 {
     g_autoptr(SpJobSet) set = sp_job_set_new();
     set->globs = query->globs;
-    if (!find_jobs(set, query, paths, notes, error) || !filter_by_name(set, query, error) ||
+    if (!find_jobs(set, query, paths, notes, error) || !filter_by_name(set, query, notes, error) ||
         !apply_pattern(set, query, notes, error) || !add_config_axes(set, query, notes, error) ||
         !mark_repeats(set, query, error) || !join_tables(set, query, notes, error))
         return NULL;

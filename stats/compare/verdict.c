@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "stats/compare/idle_cpus.h"
+
 /* In doubles, 1 - 0.98 is a little more than 2% of 1. */
 #define ROUNDING (4 * DBL_EPSILON)
 
@@ -69,16 +71,36 @@ SpVerdict sp_verdict_of_limit(const SpChange *change, SpLimitKind kind, const Sp
     return may_be_noise(change, alpha) ? SP_VERDICT_INCONCLUSIVE : SP_VERDICT_FAIL;
 }
 
+static bool is_miss_rate(const char *name)
+{
+    SpSpan stem = sp_stat_stem(name);
+    return sp_span_ends_with(stem, "_miss_rate") || sp_span_ends_with(stem, "MissRate");
+}
+
+static const char *weakness_towards_zero(const SpChange *change, SpLimitKind kind,
+                                         const SpLimit *limit)
+{
+    double base = sp_value_to_double(change->mean[SP_BASE]);
+    /* A count's max_change may be meant for its rises, but an IPC's is for its falls. */
+    bool guards_falls = kind == SP_MAX_DROP || (kind == SP_MAX_CHANGE && sp_is_ipc(change->name));
+    if (guards_falls && base > 0 && sp_value_to_double(change->mean[SP_NEW]) >= 0 &&
+        allowance(change, limit) >= base)
+        return "this allows a fall all the way to 0; a percentage is written like 2%";
+    bool has_no_sign =
+        change->family != SP_FAMILY_STAT || sp_is_ipc(change->name) || is_miss_rate(change->name);
+    if (kind == SP_MIN && has_no_sign && sp_value_to_double(limit->amount) <= 0)
+        return "this measure is never below 0, so the limit allows any value";
+    return NULL;
+}
+
 const char *sp_limit_weakness(const SpChange *change, SpLimitKind kind, const SpLimit *limit)
 {
     double base = sp_value_to_double(change->mean[SP_BASE]);
     double new = sp_value_to_double(change->mean[SP_NEW]);
-    if (kind == SP_MAX_DROP && base > 0 && new >= 0 && allowance(change, limit) >= base)
-        return "this allows a fall all the way to 0; a percentage is written like 2%";
-    /* Shares end at 100, and the ready miss rates at 1. */
-    double top = change->share                                              ? 100
-                 : g_str_has_suffix(change->name, "_miss_rate") && new <= 1 ? 1
-                                                                            : INFINITY;
+    const char *weakness = weakness_towards_zero(change, kind, limit);
+    if (weakness)
+        return weakness;
+    double top = change->share ? 100 : is_miss_rate(change->name) && new <= 1 ? 1 : INFINITY;
     double amount = sp_value_to_double(limit->amount);
     if (kind != SP_MIN && kind != SP_MAX_DROP && limit->scale != SP_LIMIT_RELATIVE && amount >= top)
         return change->share ? "no share can pass 100%"

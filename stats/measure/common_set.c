@@ -121,7 +121,7 @@ void sp_mark_if_uncommon(const SpCommonSet *common, SpResults *groups, const GPt
         is_uncommon |= g_hash_table_contains(common->uncommon, rows->pdata[i]);
     for (SpSource source = 0; is_uncommon && source < SP_SOURCES; source++) {
         if (!group->doubts[source].text)
-            group->doubts[source].text = "is a group over fewer members than some group has";
+            group->doubts[source].text = "leaves out members that not every group has";
     }
     sp_results_settle(groups, group);
 }

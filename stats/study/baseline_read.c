@@ -1,7 +1,11 @@
 /* Reads a baseline one run at a time, as a whole parsed document takes many times its size. */
+#include "stats/format/limits.h"
 #include "stats/study/baseline.h"
 #include "stats/study/baseline_run.h"
 #include "util/json.h"
+
+#define MAX_RUNS 200000
+#define MAX_VALUES 25000000 /* stats, costs and parameters, of all runs */
 
 #define ADVICE "save the baseline again with 'check RUNS --save FILE'"
 
@@ -16,6 +20,7 @@ typedef struct {
     SpBaselineShared shared;
     SpBaseline *baseline;
     SpMeasures *texts;
+    size_t n_values;
 } Reader;
 
 static const SpJson *header_member(const Reader *reader, const char *key)
@@ -37,12 +42,25 @@ static bool check_version(const Reader *reader, GError **error)
                       version, SP_BASELINE_VERSION);
 }
 
+static bool is_within_limits(Reader *reader, GError **error)
+{
+    const SpResults *stored = reader->baseline->stored;
+    const SpRow *latest = sp_results_row(stored, stored->rows->len - 1);
+    const SpRunRecord *record = latest->record;
+    reader->n_values += latest->n_cells + (record->settings ? record->settings->len : 0) +
+                        (record->time_stats ? record->time_stats->len : 0);
+    return sp_within_limit(stored->rows->len, MAX_RUNS, "runs", error) &&
+           sp_within_limit(reader->n_values, MAX_VALUES, "values", error) &&
+           sp_within_limit(sp_results_width(stored), SP_MAX_NAMES, "distinct names", error);
+}
+
 static bool read_run(const SpJson *entry, void *data, GError **error)
 {
     Reader *reader = data;
     g_autoptr(GError) fault = NULL;
-    return sp_baseline_add_run(reader->baseline, entry, &reader->shared, &fault) ||
-           sp_fail(error, "in this run, %s; " ADVICE, fault->message);
+    if (!sp_baseline_add_run(reader->baseline, entry, &reader->shared, &fault))
+        return sp_fail(error, "in this run, %s; " ADVICE, fault->message);
+    return is_within_limits(reader, error);
 }
 
 static bool read_runs(Reader *reader, SpJsonReader *json, GError **error)

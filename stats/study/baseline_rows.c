@@ -75,8 +75,8 @@ bool sp_baseline_select(const SpBaseline *baseline, SpJobSet *jobs, const SpJobQ
     const SpYamlNode *setting = model ? sp_job_set_setting(model, "pattern") : NULL;
     const char *pattern = query->pattern ? query->pattern : setting ? setting->text : NULL;
     bool done =
-        sp_filter_by_name(jobs, query->include, true, error) &&
-        sp_filter_by_name(jobs, query->exclude, false, error) &&
+        sp_filter_by_name(jobs, query->include, true, &notes, error) &&
+        sp_filter_by_name(jobs, query->exclude, false, &notes, error) &&
         (!pattern || sp_apply_pattern(jobs, pattern, &notes, error)) &&
         (model ? copy_axes(baseline, jobs, model, error) : take_axes(baseline, jobs, query, error));
     if (model)

@@ -22,15 +22,18 @@ static Standing judge_trace(const char *path)
 }
 
 /* gem5's own files don't say whose they are. But a CPU is named by its path in a system, and none
- * lies inside another: beside system.cpu, neither "merged" nor "system.cpu.old" is one. */
+ * lies inside another: beside system.cpu, none of "merged", "system.cpu.old" and "old.system.cpu"
+ * is one. */
 static bool is_no_cpu_beside(const char *name, const char *other)
 {
     if (!strchr(name, '.'))
         return strchr(other, '.') && !g_str_has_prefix(other, name);
-    if (!strchr(other, '.') || !g_str_has_prefix(name, other))
+    if (!strchr(other, '.') || strlen(name) <= strlen(other))
         return false;
+    if (g_str_has_suffix(name, other) && name[strlen(name) - strlen(other) - 1] == '.')
+        return true;
     char next = name[strlen(other)];
-    return next && next != '_' && !g_ascii_isalnum(next);
+    return g_str_has_prefix(name, other) && next != '_' && !g_ascii_isalnum(next);
 }
 
 static Standing judge_dat(const char *path, char *const *paths)
@@ -51,11 +54,11 @@ static Standing judge_dat(const char *path, char *const *paths)
     return SOURCE;
 }
 
-/* "run" for client.run0: the last part of a CPU's name, without its number. */
+/* ".run" for client.run0: a CPU's name without its system and its number. */
 static char *kind_of_cpu(const char *path)
 {
     g_autofree char *name = sp_cpu_of_file(path);
-    const char *dot = strrchr(name, '.');
+    const char *dot = strchr(name, '.');
     if (!dot)
         return NULL;
     size_t length = strlen(dot);

@@ -39,10 +39,13 @@ class Usage(Gate):
 
     def test_limits_that_can_never_bite(self):
         for side in "base", "new":
-            self.run_of(side, {**core(120, 100), "x_miss_rate": 0.1}, {"memcpy": 5, "f": 5})
+            self.run_of(side, {**core(120, 100), "x_miss_rate": 0.1,
+                               "l2.demandMissRate::total": 0.1}, {"memcpy": 5, "f": 5})
         self.write("rules.yaml", RULES)
         for flag, limit in (("--max-drop", "ipc=2"), ("--max-drop", "ipc=100%"),
                             ("--max-rise", "x_miss_rate=2"), ("--max", "x_miss_rate=5"),
+                            ("--min", "ipc=0"), ("--max-change", "ipc=2"),
+                            ("--max-rise", "l2.demandMissRate::total=2"),
                             ("--max-rise", "category:copy=100pt"), ("--max", "symbol:f=100%")):
             self.assertIn(limit, self.refusal("check", "base", "new", "--rules", "rules.yaml",
                                               flag, limit))
@@ -113,7 +116,8 @@ class Cpus(Gate):
                                "system.cpu.dcache.writebacks": 0})
         self.call("check", "base", "--save", "b.json")
         for base in "base", "b.json":
-            for limit in "system.cpu.ipc=2%", "system.cpu*.ipc=2%", "system.cpu.numCycles=2%":
+            for limit in ("system.cpu.ipc=2%", "system.cpu*.ipc=2%", "system.cpu.numCycles=2%",
+                          "f=system.cpu.numCycles / insts=2%"):
                 self.assertIn("system.switch_cpus did",
                               self.failure(base, "new", "--max-change", limit))
         self.assertIn("switch_cpus", self.failure("new", "--max", "system.cpu.numCycles=5"))
@@ -223,6 +227,15 @@ class Privacy(Gate):
             self.assertNotRegex(text, r"secret\d|/ann\b|/bob\b")
             self.assertIn("system.cpu.env", text)
             self.assertIn("~/study", text)
+
+    def test_nor_does_the_path_of_a_damaged_run(self):
+        self.run_of("home/ann/base", core(1, 1))
+        self.write("home/ann/new/stats.txt", "")
+        home = self.dir / "home/ann"
+        for name in "markdown", "junit":
+            said = self.call("check", home / "base", home / "new", *IPC, "--format", name, status=1,
+                             env={**os.environ, "HOME": str(home)}).stdout
+            self.assertIn("~/new/stats.txt", said)
 
     def test_an_old_baseline_that_holds_them_agrees_with_the_same_run(self):
         config = {"env": "TOKEN=secret", "cwd": "/home/ann/study"}

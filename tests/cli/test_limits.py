@@ -3,6 +3,7 @@ import gzip
 import marshal
 import resource
 
+from stats_support import dump
 from support import CliTest
 from test_pprof import message, profile, sample
 
@@ -56,8 +57,9 @@ class Limits(CliTest):
         self.assert_refused("16 MiB", b"app 1 1.0: 1 cycles:\n", b"\t4011 f (/a)\n" * 10**5, 1000)
 
     def test_callgrind_costs(self):
-        events = b"events:" + numbered(b" e%d", 250) + b"\nfl=a\nfn=f\n"
-        self.assert_refused("40000000 separate costs", events, numbered(b"%d 1\n", 200_000), 1)
+        events = b"events:" + numbered(b" e%d", 250) + b"\nfl=a\n"
+        functions = numbered(b"fn=f%d\n1 1\n", 200_000)
+        self.assert_refused("40000000 separate costs", events, functions, 1)
 
     def test_formats_that_are_read_whole(self):
         self.assert_refused("200 MiB", b"profile = dict(", b" " * 2**20, 2000)
@@ -70,3 +72,16 @@ class Limits(CliTest):
     def test_a_wide_table(self):
         header = b"device,node,op,file,line,op_start_us,op_end_us,all_end_us\n"
         self.assert_refused("1000000 fields", header, b"," * 2**20, 60)
+
+    def test_a_configuration(self):
+        self.write("a/stats.txt", dump({"x": 1}))
+        self.write("a/config.ini.gz", gzip.compress(b"a=1\n" * 10**6) * 200)
+        said = self.call("check", "a", "--save", "b.json", preexec_fn=one_gigabyte).stderr
+        self.assertIn("limit of 5000000 lines", said)
+
+    def test_a_baseline(self):
+        head = b'{"format": "stats-profile-baseline", "version": 1, "runs": ['
+        self.write("b.json", gzip.compress(head)
+                   + gzip.compress(b'{"job": "a", "axes": []},' * 10**5) * 100)
+        self.assertIn("limit of 200000 runs",
+                      self.refusal("stats", "b.json", preexec_fn=one_gigabyte))

@@ -80,6 +80,7 @@ class Discovery(ReduceTest):
         gate = ("check", "runs", "--min", "rate=0.5", "--config", "size=system.size")
         self.assertIn("'crashed', which has no config.ini", self.refusal(*gate, "--where", "size=1"))
         self.call(*gate, "--where", "size=1", "--exclude", "crashed")
+        self.assertIn("matches 'typo'", self.refusal(*gate, "--include", "^a", "--include", "typo"))
         self.write("jobs.yaml", "dir: runs/a\ngroups: [{name: seed, options: [1, 2]}]\n")
         self.assertIn("both read this one run", self.refusal("check", "--min", "rate=0.5"))
 
@@ -116,6 +117,11 @@ class Strays(ReduceTest):
         self.call("convert", "run", "-o", "run/profile.system.both.dat")
         self.write("run/profile.merged.dat", dat_text({"f": 3}))
         self.write("run/profile.system.cpu0.old.dat", dat_text({"f": 1}))
+        self.assert_counted_once({"top": 0, "f": 3})
+
+    def test_a_backup_with_a_word_before_its_name(self):
+        for name in "system.cpu", "old.system.cpu":
+            self.write(f"run/profile.{name}.dat", dat_text({"f": 3}))
         self.assert_counted_once({"top": 0, "f": 3})
 
     def test_cpus_with_unlike_names_all_count(self):
