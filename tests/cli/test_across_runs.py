@@ -48,7 +48,8 @@ stats:
 
     def test_weighted_speed_up(self):
         self.make_mixes()
-        self.assertEqual(self.column("ws", "--where", "mix=both"), {"small:both": 1.2, "big:both": 0.6})
+        self.assertEqual(self.column("ws", "--where", "mix=both"),
+                         {"small:both": 1.2, "big:both": 0.6})
         self.assertEqual(self.call("stats").stderr, "")
 
     def test_in_a_gate_against_a_baseline(self):
@@ -81,8 +82,8 @@ stats:
 
     def test_weights_apply_to_the_other_jobs_counts(self):
         self.write("weights.csv", "base/a,0.5\nbase/b,0.5\nnew/a,0.5\nnew/b,0.5\n")
-        values = self.column("s", *self.SPEED_UP, "--weights", "weights.csv", "--group-by", "config",
-                             key="config")
+        values = self.column("s", *self.SPEED_UP, "--weights", "weights.csv",
+                             "--group-by", "config", key="config")
         self.assertAlmostEqual(values["new"], 3500 / 1500)
 
     def test_a_job_that_is_absent_or_crashed_gives_no_value(self):
@@ -100,9 +101,11 @@ stats:
                                  ("at(ipc, config=bsae)", "no job has config=bsae"),
                                  ("at(ipc, config=$absent)", "$absent"),
                                  ("at(absent, config=base)", "no run has a stat named")):
-            self.assertIn(message, self.refusal("stats", *self.SPEED_UP[:3], "-s", f"x = {formula}"))
+            self.assertIn(message,
+                          self.refusal("stats", *self.SPEED_UP[:3], "-s", f"x = {formula}"))
         self.assertIn("both 'base/a' and 'base/b' fit",
-                      self.refusal("stats", "runs", "--pattern", "{config}/{_}", *self.SPEED_UP[3:]))
+                      self.refusal("stats", "runs", "--pattern", "{config}/{_}",
+                                   *self.SPEED_UP[3:]))
 
 
 class Weights(RunsTest):
@@ -129,8 +132,8 @@ class Weights(RunsTest):
     def test_one_benchmark_needs_no_pattern(self):
         self.make_bench("mcf", [2, 0, 1])
         for name in ("sp/mcf.weights", "sp/mcf.simpts"):
-            self.assertEqual(list(self.column("cpi", "runs", "-s", "cpi", "--weights", name).values()),
-                             [self.CPI])
+            values = self.column("cpi", "runs", "-s", "cpi", "--weights", name).values()
+            self.assertEqual(list(values), [self.CPI])
 
     def test_weights_with_other_line_ends_or_in_percent(self):
         self.make_bench("mcf", [2, 0, 1])
@@ -155,7 +158,8 @@ class Weights(RunsTest):
         for bench in ("astar_big_lakes", "gcc_166"):
             self.make_bench(bench, points, "{}_{}")
         for entry in (points, {"insts": "9", "points": {k: str(w) for k, w in points.items()}}):
-            self.write("w.json", json.dumps(dict.fromkeys(("gcc_166", "astar_big_lakes", "x"), entry)))
+            self.write("w.json",
+                       json.dumps(dict.fromkeys(("gcc_166", "astar_big_lakes", "x"), entry)))
             self.assertEqual(self.column("cpi", "runs", "-s", "cpi", "--weights", "w.json",
                                          "--pattern", r"{bench:.+}_{n:\d{1,3}}", key="bench"),
                              {"astar_big_lakes": self.CPI, "gcc_166": self.CPI})
@@ -167,7 +171,8 @@ class Weights(RunsTest):
             for config, tick in (("slow", 2), ("fast", 1)):
                 for interval, _, _, cpi in self.POINTS:
                     self.write(f"runs/{config}/{bench}_{interval}/stats.txt",
-                               dump({"simTicks": cpi * tick, "simFreq": 1, **cpu(1000, 1000 * cpi)}))
+                               dump({"simTicks": cpi * tick, "simFreq": 1,
+                                     **cpu(1000, 1000 * cpi)}))
         flags = ("--pattern", r"{config}/{bench:.+}_{point:\d+}", "--join", "spec.csv", "--weights",
                  "sp/{bench}.weights", "--group-by", "config", "--summary", "geomean", "-s",
                  "score = ref_seconds / (length * seconds / insts)")
@@ -190,7 +195,8 @@ class Weights(RunsTest):
                 ("sp/mcf.simpts", "70 0\nfive 4\n", "mcf.simpts:2: "),
                 ("alone.weights", "1 0\n", "come in pairs"),
                 ("w.json", '{"mcf": {"0": 0.5,\n"1": "heavy"}}', "w.json:2: "),
-                ("w.json", '{"mcf": {"0": 0.5, "1": 0.5}}', "no weight for the job 'mcf/simpoint2")):
+                ("w.json", '{"mcf": {"0": 0.5, "1": 0.5}}',
+                 "no weight for the job 'mcf/simpoint2")):
             self.write(name, text)
             self.assertIn(message, self.refusal(*flags, name))
         self.assertIn("{typo} is no axis", self.refusal(*flags, "sp/{typo}.weights"))

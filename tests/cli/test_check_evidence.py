@@ -86,7 +86,8 @@ class Dumps(Gate):
     def test_dumps_with_resets_need_a_choice(self):
         self.dumps("base", timed(4000, 1000, 1000), timed(10, 10, 1010))
         self.dumps("new", timed(4000, 3000, 3000), timed(10, 10, 3010))
-        for form in (("base", "new", *IPC), ("new", "--min", "ipc=1"), ("base", "--save", "b.json")):
+        for form in (("base", "new", *IPC), ("new", "--min", "ipc=1"),
+                     ("base", "--save", "b.json")):
             self.assertIn("--dump", self.refusal("check", *form))
         self.failure("base", "new", *IPC, "--dump", "1")
         self.call("check", "base", "--save", "b.json", "--dump", "last")

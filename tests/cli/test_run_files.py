@@ -78,7 +78,8 @@ class Discovery(ReduceTest):
         self.write("runs/a/config.ini", "[system]\nsize=1\n")
         self.write("runs/crashed/stats.txt", "")
         gate = ("check", "runs", "--min", "rate=0.5", "--config", "size=system.size")
-        self.assertIn("'crashed', which has no config.ini", self.refusal(*gate, "--where", "size=1"))
+        self.assertIn("'crashed', which has no config.ini",
+                      self.refusal(*gate, "--where", "size=1"))
         self.call(*gate, "--where", "size=1", "--exclude", "crashed")
         self.assertIn("matches 'typo'", self.refusal(*gate, "--include", "^a", "--include", "typo"))
         self.write("jobs.yaml", "dir: runs/a\ngroups: [{name: seed, options: [1, 2]}]\n")

@@ -46,7 +46,8 @@ class McPat(SourceTest):
         self.write("runs/a/power.log", mcpat())
         names = ["Processor.Area", "Processor.Total_Cores.Area", "Core.Runtime_Dynamic",
                  "Core#2.Area", "Core.Execution_Unit.Integer_ALUs.Area", "Core.L2.Area", "L3.Area"]
-        self.assertEqual(self.values("runs", "--also", "*.log", names=[f"mcpat.{n}" for n in names]),
+        self.assertEqual(self.values("runs", "--also", "*.log",
+                                     names=[f"mcpat.{n}" for n in names]),
                          [[20, 15, 1.5, 8, 1.5e-05, 3, 4]])
 
     def test_energy_and_delay(self):
@@ -75,7 +76,8 @@ class McPat(SourceTest):
         self.call(*gate)
         self.write("runs/b/stats.txt", run_text())
         self.assertIn("no file of the run 'b' matches", self.call(*gate, status=1).stderr)
-        for text, message in ((mcpat()[:70], "gave no results"), (mcpat()[:-90], "cut short"), (mcpat()[:-97], "Area has no number"),
+        for text, message in ((mcpat()[:70], "gave no results"), (mcpat()[:-90], "cut short"),
+                              (mcpat()[:-97], "Area has no number"),
                               (mcpat() * 2, "a second report"), (mcpat("x"), "mcpat.txt:14: ")):
             self.write("runs/b/mcpat.txt", text)
             self.assertIn(message, self.call(*gate, status=1).stderr)
@@ -194,7 +196,8 @@ class Extract(SourceTest):
     def test_the_first_group_of_the_last_match(self):
         self.write("runs/a/simout", "Score: 1\nScore: 2 (x) Score: 1,234,567.5 (y)\r\ndone\n")
         self.write("jobs.yaml", "root: runs\nextract: {score: 'sim*:Score: (\\S+) \\((.)'}\n")
-        self.assertEqual(self.values(names=["score", "r = score / insts"]), [[1234567.5, 1234.5675]])
+        self.assertEqual(self.values(names=["score", "r = score / insts"]),
+                         [[1234567.5, 1234.5675]])
 
     def test_mistakes(self):
         self.write("runs/a/simout", "start\nScore: high\n")
@@ -239,7 +242,8 @@ class Join(SourceTest):
 
     def test_it_can_supply_area_and_power(self):
         self.write("study/costs.csv", "size,area,power\n16kB,1,2\n32kB,3,4\n")
-        self.write("study/jobs.yaml", "root: ../sweep\npattern: '{bench}_{size}'\njoin: costs.csv\n")
+        self.write("study/jobs.yaml",
+                   "root: ../sweep\npattern: '{bench}_{size}'\njoin: costs.csv\n")
         self.assertEqual(self.values("-j", "study/jobs.yaml", names=["area", "energy"]),
                          [[1, 4], [1, 4], [3, 8]])
 

@@ -145,8 +145,8 @@ class Ready(StatsTest):
                     **ruby("system.ruby.l2_cntrl0.L2cache", 3, 7)}, {"llc_mpki": 3})
 
     def test_a_shared_cache_lies_behind_the_private_ones(self):
-        self.check({**cpu(1000, 1), **cache("system.cpu.l2cache", 5, 9), **cache("system.l2c", 2, 5)},
-                   {"llc_mpki": 2})
+        self.check({**cpu(1000, 1), **cache("system.cpu.l2cache", 5, 9),
+                    **cache("system.l2c", 2, 5)}, {"llc_mpki": 2})
 
     def test_a_point_that_never_reached_a_cache_or_the_memory_weighs_in_as_0(self):
         idle = {**cpu(1000, 1), "simTicks": 10, "simFreq": 10, "system.l2.tags.tagsInUse": 4,
