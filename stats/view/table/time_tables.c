@@ -152,10 +152,15 @@ char *sp_describe_time(const SpTimeAccount *account, const char *subject)
         return g_string_free(g_string_append(text, ", which is too little to name a cause."),
                              false);
 
+    /* One estimate that is too high makes the others too low, which is no real offset. */
+    const SpTimeCause *last = sp_time_cause(account, account->causes->len - 1);
+    is_offset &= !first->is_estimate || !last->is_estimate;
     g_string_append(text, is_offset ? ", " : percent > 50 ? ", mostly " : ", first of all ");
     append_reason(text, account, first);
     if (is_offset)
         append_offset_share(text, account);
+    else if (percent >= 100.5)
+        g_string_append(text, "all of the difference)");
     else
         g_string_append_printf(text, "%.0f%% of the difference)", percent);
     append_evidence(text, account, first);
