@@ -97,3 +97,14 @@ char *sp_value_format(char buffer[SP_NUMBER_SIZE], SpValue value)
     buffer[0] = '\0';
     return buffer;
 }
+
+SpValue sp_value_of_amount(const char *text)
+{
+    SpSpan span = sp_span_of(text);
+    int64_t integer;
+    double real;
+    if (sp_parse_i64(span, &integer))
+        return sp_value_integer(integer);
+    return sp_parse_size(span, &real) || sp_parse_double(span, &real) ? sp_value_real(real)
+                                                                      : SP_ABSENT;
+}

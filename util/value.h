@@ -46,6 +46,9 @@ static inline bool sp_value_is_absent(SpValue value)
 /* Takes what sp_parse_double() does. Plain decimals stay exact if their digits fit. */
 bool sp_value_parse(SpSpan text, SpValue *value);
 
+/* A number, or a size such as 16kB in bytes; absent if `text` is neither. */
+SpValue sp_value_of_amount(const char *text);
+
 /* 100 × part / whole; absent if `whole` is 0. */
 SpValue sp_value_percent(int64_t part, int64_t whole);
 

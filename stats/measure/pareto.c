@@ -5,10 +5,16 @@
 #include "stats/measure/arrange.h"
 #include "stats/measure/partition.h"
 
+/* Where a goal's values are. */
+typedef struct {
+    bool is_axis; /* such as a cache's size */
+    guint index;
+} Source;
+
 typedef struct {
     const SpResults *results;
     const GArray *goals;
-    guint *columns; /* by goal */
+    const Source *sources; /* by goal */
 } Contest;
 
 static void clear_goal(void *goal)
@@ -37,18 +43,27 @@ GArray *sp_parse_goals(const char *text, GError **error)
     return g_steal_pointer(&goals);
 }
 
-static bool has_value(const SpResults *results, const SpRow *row, guint column)
+static SpValue value_of(const SpResults *results, const SpRow *row, Source source)
 {
-    return row->status == SP_RUN_OK &&
-           !isnan(sp_value_to_double(sp_results_value(results, row, column)));
+    return source.is_axis ? sp_value_of_amount(sp_row_axis(row, source.index))
+                          : sp_results_value(results, row, source.index);
 }
 
-static bool find_column(const SpResults *results, const char *name, guint *column, GError **error)
+static bool has_value(const SpResults *results, const SpRow *row, Source source)
 {
-    if (!sp_find_column(results, "--pareto", name, column, error))
+    return row->status == SP_RUN_OK && !isnan(sp_value_to_double(value_of(results, row, source)));
+}
+
+static bool find_source(const SpResults *results, const char *name, Source *source, GError **error)
+{
+    source->is_axis = sp_job_set_find_axis(results->jobs, name, &source->index, NULL);
+    if (source->is_axis && !sp_results_has_axis(results, source->index))
+        return sp_fail(error, "--pareto: the groups collapse the axis '%s'; name it in --group-by",
+                       name);
+    if (!source->is_axis && !sp_find_column(results, "--pareto", name, &source->index, error))
         return false;
     for (guint i = 0; i < results->rows->len; i++) {
-        if (has_value(results, sp_results_row(results, i), *column))
+        if (has_value(results, sp_results_row(results, i), *source))
             return true;
     }
     return sp_fail(error, "--pareto: no row has a value for '%s'", name);
@@ -57,8 +72,8 @@ static bool find_column(const SpResults *results, const char *name, guint *colum
 /* Above 0 if `a` is the better. */
 static int compare_on(const Contest *contest, guint goal, const SpRow *a, const SpRow *b)
 {
-    int order = sp_value_compare(sp_results_value(contest->results, a, contest->columns[goal]),
-                                 sp_results_value(contest->results, b, contest->columns[goal]));
+    int order = sp_value_compare(value_of(contest->results, a, contest->sources[goal]),
+                                 value_of(contest->results, b, contest->sources[goal]));
     return g_array_index(contest->goals, SpGoal, goal).wants_most ? order : -order;
 }
 
@@ -86,7 +101,7 @@ static bool beats(const Contest *contest, const SpRow *a, const SpRow *b)
 static bool can_compete(const Contest *contest, const SpRow *row)
 {
     for (guint goal = 0; goal < contest->goals->len; goal++) {
-        if (!has_value(contest->results, row, contest->columns[goal]))
+        if (!has_value(contest->results, row, contest->sources[goal]))
             return false;
     }
     return true;
@@ -115,15 +130,15 @@ static void mark_front(const Contest *contest, GPtrArray *rows)
 
 SpResults *sp_mark_pareto_front(SpResults *results, const GArray *goals, GError **error)
 {
-    g_autofree guint *columns = g_new(guint, goals->len);
+    g_autofree Source *sources = g_new(Source, goals->len);
     for (guint i = 0; i < goals->len; i++) {
-        if (!find_column(results, g_array_index(goals, SpGoal, i).measure, &columns[i], error))
+        if (!find_source(results, g_array_index(goals, SpGoal, i).measure, &sources[i], error))
             return NULL;
     }
     SpResults *marked = sp_results_copy(results);
     marked->has_front = true;
     g_autoptr(GPtrArray) parts = sp_partition(marked->rows, marked->axes & SP_INNER_AXES);
     for (guint i = 0; i < parts->len; i++)
-        mark_front(&(Contest){marked, goals, columns}, parts->pdata[i]);
+        mark_front(&(Contest){marked, goals, sources}, parts->pdata[i]);
     return marked;
 }

@@ -175,17 +175,13 @@ static SpValue axis_value(const SpEvaluation *evaluation, const char *name)
         evaluation->job ? sp_job_field(evaluation->jobs, evaluation->job, name) : NULL;
     if (!field)
         return SP_ABSENT;
-    SpSpan text = sp_span_of(field);
-    int64_t integer;
-    double real;
-    if (sp_parse_i64(text, &integer))
-        return sp_value_integer(integer);
-    if (sp_parse_size(text, &real) || sp_parse_double(text, &real))
-        return sp_value_real(real);
+    SpValue value = sp_value_of_amount(field);
+    if (!sp_value_is_absent(value))
+        return value;
     sp_notes_add(
         evaluation->scope.notes, SP_NOTE_HINT, NULL, 0,
         "the axis or attribute %s is '%s', which is no number, so formulas over it are empty there",
-        name, text.data);
+        name, field);
     return SP_ABSENT;
 }
 

@@ -158,7 +158,8 @@ static bool add_goals(SpStudy *study, GError **error)
     study->goals = sp_parse_goals(study->flags.pareto, error);
     for (guint i = 0; study->goals && i < study->goals->len; i++) {
         const char *name = g_array_index(study->goals, SpGoal, i).measure;
-        if (!has_column_for(study, name))
+        guint axis;
+        if (!has_column_for(study, name) && !sp_job_set_find_axis(study->jobs, name, &axis, NULL))
             sp_checks_add_measure(study->columns, name);
     }
     return study->goals != NULL;

@@ -107,6 +107,13 @@ class Pareto(StatsTest):
         self.assertEqual(self.column("pareto", "-s", "area = 2 * w", "--pareto", "max:v, min:area"),
                          ["1", "0", "0"])
 
+    def test_an_axis_can_be_a_goal(self):
+        for size, speed in ("512kB", 1), ("1MB", 3), ("2MB", 3):
+            self.run_with(size, {"v": speed})
+        rows = self.stats("--pattern", "{l2}", "--pareto", "max:v,min:l2")
+        self.assertEqual({row["l2"]: row["pareto"] for row in rows},
+                         {"512kB": "1", "1MB": "1", "2MB": "0"})
+
     def test_groups_compete_and_a_scatter_plot_shows_the_front(self):
         rows = self.rows("stats", "-j", CACHE_SWEEP / "jobs.yaml", "--group-by", "size",
                          "--pareto", "max:ipc,min:l1d_mpki", "--kind", "scatter", "--x", "l1d_mpki",
