@@ -36,3 +36,9 @@ static inline bool sp_failed(void)
     (sp_error_set(error, SP_ERROR_IN_FILE, path, line, __VA_ARGS__), sp_failed())
 #define sp_fail_empty(error, path, ...) \
     (sp_error_set(error, SP_ERROR_EMPTY, path, 0, __VA_ARGS__), sp_failed())
+
+/* Fails, naming `what`, if `count` is past `limit`. */
+static inline bool sp_within_limit(size_t count, size_t limit, const char *what, GError **error)
+{
+    return G_LIKELY(count <= limit) || sp_fail(error, "more than the limit of %zu %s", limit, what);
+}

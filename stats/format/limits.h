@@ -14,12 +14,6 @@
 /* `reduce` writes the trees of whole machines. */
 #define SP_MAX_DAT_STACKS 8000000
 
-/* Fails, naming `what`, if `count` is past `limit`. */
-static inline bool sp_within_limit(size_t count, size_t limit, const char *what, GError **error)
-{
-    return G_LIKELY(count <= limit) || sp_fail(error, "more than the limit of %zu %s", limit, what);
-}
-
 static inline bool sp_stacks_within_limit(size_t count, GError **error)
 {
     return sp_within_limit(count, SP_MAX_STACKS, "distinct stacks", error);

@@ -1,10 +1,10 @@
 /* Reads a baseline one run at a time, as a whole parsed document takes many times its size. */
-#include "stats/format/limits.h"
 #include "stats/study/baseline.h"
 #include "stats/study/baseline_run.h"
 #include "util/json.h"
 
 #define MAX_RUNS 200000
+#define MAX_NAMES 2000000
 #define MAX_VALUES 25000000 /* stats, costs and parameters, of all runs */
 
 #define ADVICE "save the baseline again with 'check RUNS --save FILE'"
@@ -51,7 +51,7 @@ static bool is_within_limits(Reader *reader, GError **error)
                         (record->time_stats ? record->time_stats->len : 0);
     return sp_within_limit(stored->rows->len, MAX_RUNS, "runs", error) &&
            sp_within_limit(reader->n_values, MAX_VALUES, "values", error) &&
-           sp_within_limit(sp_results_width(stored), SP_MAX_NAMES, "distinct names", error);
+           sp_within_limit(sp_results_width(stored), MAX_NAMES, "distinct names", error);
 }
 
 static bool read_run(const SpJson *entry, void *data, GError **error)
