@@ -74,6 +74,14 @@ static void note_unlike_metrics(Loop *loop, SpRun *run)
 /* What there is to say of the run is said when it is read for itself. */
 static void keep_as_peer(const Loop *loop, SpRun *run)
 {
+    if (run->dump_choice && loop->sweep->peers_need_choice) {
+        sp_say("at() needs the run '%s', whose statistics were reset between dumps; choose one "
+               "with --dump: %s",
+               run->job->name, run->dump_choice);
+        return;
+    }
+    if (loop->sweep->profiles && run->profile_status != SP_RUN_OK)
+        return;
     bool has_dump_rows = sp_stats_request_has_dump_rows(loop->sweep->stats);
     for (guint i = 0; i < run->stat_rows->len; i++) {
         SpStatRow *row = &g_array_index(run->stat_rows, SpStatRow, i);
@@ -185,6 +193,7 @@ static bool run_with_peers(const SpSweep *sweep, GPtrArray *kept, GError **error
         .profiles = sweep->prepare_stats ? sweep->profiles : NULL,
         .prepare_stats = sweep->prepare_stats,
         .peers_to_fill = peers,
+        .peers_need_choice = sweep->damage == SP_DAMAGE_IS_DATA,
         .data = sweep->data,
     };
     return run_loop(&first, NULL, NULL, error) && run_loop(sweep, peers, kept, error);

@@ -34,7 +34,9 @@ typedef struct {
      * An error ends the sweep. */
     bool (*deliver)(SpRun *run, void *data, GError **error);
 
-    SpPeers *peers_to_fill; /* only the sweep sets it: the runs go there, and nothing is said */
+    /* Only the sweep sets these. */
+    SpPeers *peers_to_fill; /* the runs go there, and nothing is said */
+    bool peers_need_choice; /* as in a gate, the last dump won't do after a reset */
 
     void *data;
 } SpSweep;

@@ -94,6 +94,23 @@ stats:
         self.assertIn("no job has config=base and otherwise agrees with 'new/c'",
                       self.call("stats", *self.SPEED_UP).stderr)
 
+    def test_a_gate_takes_no_teardown_from_a_job_that_it_leaves_out(self):
+        self.write("runs/base/a/stats.txt", "".join(
+            dump({"simTicks": 9, "finalTick": end, **cpu(insts, 100)})
+            for end, insts in ((9, 9000), (18, 1))))
+        gate = ("check", *self.SPEED_UP, "--where", "config=new", "--min", "s=0.5")
+        self.assertIn("'base/a', whose statistics were reset", self.call(*gate, status=1).stderr)
+        self.call(*gate, "--dump", "last")
+
+    def test_a_damaged_profile_of_the_other_job_is_named(self):
+        self.write("p/a/profile.cpu.dat", ">>>function data\n0x0 top 0 0x1 \n")
+        self.write("p/b/profile.cpu.dat", dat_text({"f": 3}))
+        for job in "ab":
+            self.write(f"p/{job}/stats.txt", dump(cpu(1, 1)))
+        said = self.call("stats", "p", "--pattern", "{x}", "--where", "x=b", "-s",
+                         "r = {symbol:f} / at({symbol:f}, x=a)").stderr
+        self.assertIn("needs the run 'a', which is missing or damaged", said)
+
     def test_mistakes(self):
         for formula, message in (("at(ipc)", "at takes a value and a job"),
                                  ("at(ipc, base)", "expected AXIS=VALUE"),
