@@ -148,6 +148,15 @@ class Choices(Exploring, BrowserTest):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})
 
+    def test_a_category_has_one_colour_in_charts_and_flame_graphs(self):
+        self.show_sweep()
+        in_chart, in_flame = self.browser.value("""[
+            all('#categories .bar').find((bar) => bar.ariaLabel.includes('user')),
+            named('.flame-frame', 'main'),
+        ].map((each) => getComputedStyle(each))
+            .map((style, index) => index ? style.backgroundColor : style.fill)""")
+        self.assertEqual(in_chart, in_flame)
+
     def test_files_keep_every_digit_and_text_as_text(self):
         names = ["=cmd()", 'a,"b"', "<b>&'"]
         for number, name in enumerate(names):

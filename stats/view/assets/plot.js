@@ -19,6 +19,7 @@
  * @property {string} categoryTitle
  * @property {string} seriesTitle
  * @property {string[]} series a lone one without a name has no legend
+ * @property {number[]} [fills] each series' place in the palette, if that isn't its own
  * @property {Category[]} categories
  * @property {number | null} reference
  * @property {string[]} notes
@@ -173,7 +174,7 @@ class PlotDrawing {
   /** @param {number} series */
   colour(series) {
     const colours = ["line", "dot"].includes(this.plot.kind) ? pageData.strokes : pageData.fills;
-    return colours[series % colours.length];
+    return colours[(this.plot.fills?.[series] ?? series) % colours.length];
   }
 
   /** Returns its height. */

@@ -10,6 +10,7 @@
  * @property {string} title
  * @property {string} unit
  * @property {boolean} isShare
+ * @property {number} fill its place in the palette, as a part of a stack
  * @property {string[]} asks the arguments of -s that give it
  *
  * @typedef {object} Dataset

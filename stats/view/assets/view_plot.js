@@ -90,6 +90,7 @@ function plotOfView(view, results, columns) {
     categoryTitle: view.x === "job" ? "" : titleOf(x),
     seriesTitle: titleOf(series),
     series: isStack ? view.measures.map(({ title }) => title) : lanes.map(({ label }) => label),
+    fills: isStack ? view.measures.map(({ fill }) => fill) : undefined,
     categories,
     reference: view.baseline ? 1 : null,
     notes: method && sizes.some((n) => n > 1) ? notes : [],

@@ -184,8 +184,18 @@ static void add_asks(GString *json, const SpStatsRequest *request, const SpMeasu
     add_words(json, "asks", (const char *const *)asks->pdata);
 }
 
-static void add_measure(GString *json, const SpDataset *dataset, const SpMeasure *measure)
+/* A category has its colour by its place in the rules, as in flame graphs. Its share stands that
+ * far into the second half of the columns. */
+static guint fill_of(const SpDataset *dataset, guint index)
 {
+    guint column = g_array_index(dataset->columns, guint, index);
+    return dataset->whole ? column % (sp_results_width(dataset->results) / 2) : index;
+}
+
+static void add_measure(GString *json, const SpDataset *dataset, guint index)
+{
+    const SpMeasure *measure =
+        sp_results_measure(dataset->results, g_array_index(dataset->columns, guint, index));
     g_autofree char *title =
         dataset->whole ? g_strdup(measure->subject) : sp_stat_title(measure->name);
     g_autofree char *unit =
@@ -195,6 +205,8 @@ static void add_measure(GString *json, const SpDataset *dataset, const SpMeasure
     add_member(json, "title", title);
     add_member(json, "unit", unit);
     add_flag(json, "isShare", measure->is_share);
+    add_key(json, "fill");
+    add_number(json, fill_of(dataset, index));
     add_asks(json, dataset->request, measure);
     g_string_append_c(json, '}');
 }
@@ -249,8 +261,7 @@ static void add_dataset(GString *json, const SpDataset *dataset)
     g_string_append_c(json, ']');
     open_list(json, "measures");
     for (guint i = 0; i < dataset->columns->len; i++)
-        add_measure(json, dataset,
-                    sp_results_measure(results, g_array_index(dataset->columns, guint, i)));
+        add_measure(json, dataset, i);
     g_string_append_c(json, ']');
     add_rows(json, dataset);
     g_string_append_c(json, '}');
