@@ -122,7 +122,7 @@ static bool print_listings(const SpAnnotation *annotation, const Options *option
     bool shows_all = files_are_named || options->lines;
     uint64_t context = shows_all ? UINT32_MAX : DEFAULT_CONTEXT;
     SpListingStyle style = {
-        .only_chosen_metric = options->source.metric != NULL,
+        .only_metrics = options->source.metrics,
         .context =
             (uint32_t)MIN(options->context.given ? options->context.value : context, UINT32_MAX),
         .first_line = filter->first_line,

@@ -108,6 +108,8 @@ static int run(void *data, const SpCommandLine *line, GError **error)
         return SP_EXIT_ERROR;
     bool only_saves = options->save && !has_something_to_check(&options->study);
     const SpFlagRule rules[] = {
+        {!sp_several_metrics(&options->study.source), .names = "save",
+         .reason = "stores one metric, so give one --metric"},
         {!only_saves, .names = "output format causes limit no-explain",
          .reason = "is for the report, and --save without a base has no report to write"},
         {!only_saves,

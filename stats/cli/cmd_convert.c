@@ -80,6 +80,8 @@ static bool check_flags(const Options *options, const SpGivenFlags *given, GErro
     bool is_timeline =
         g_strcmp0(options->to, "chrome") == 0 || g_strcmp0(options->to, "perfetto") == 0;
     const SpFlagRule rules[] = {
+        {!sp_several_metrics(&options->source), .names = "metric",
+         .reason = "takes one value here: the main metric of what is written"},
         {is_timeline, .names = "min-ticks", .reason = "is for a timeline; add --to chrome"},
         {!is_timeline, .names = "metric", .table = sp_filter_flags,
          .reason = "doesn't apply, as a timeline shows all calls, in time; narrow it with "

@@ -102,6 +102,11 @@ static bool check_usage(const SpProfileOptions *options, GError **error)
     if (interval.given && (draws_each_profile(options) || !sp_output_format(&options->output)))
         return sp_fail(error, "--interval is for tables and -g; for one stretch of time, use "
                               "--from-tick and --to-tick");
+    if (sp_several_metrics(&options->study.source) &&
+        (walks_profile(options) || writes_files(options) || options->study.shape.pivot ||
+         !sp_output_format(&options->output)))
+        return sp_fail(error, "this view shows one metric; several --metric flags give a column "
+                              "each in the tables of functions, -c and -b");
     if (options->threshold.value > 100)
         return sp_fail(error, "--threshold is a percentage, so at most 100");
     return !options->dot_file || sp_dot_check_path(options->dot_file, error);
@@ -115,8 +120,9 @@ static bool check_flags_apply(const SpProfileOptions *options, const SpGivenFlag
     bool draws_dot = options->dot_files || options->dot_file;
     bool lists = prints_table(options) && !breakdown;
     const SpTableFormat *format = sp_output_format(&options->output);
+    bool is_wide = format && format->for_people && !sp_several_metrics(&options->study.source);
     bool sorts = (lists && !walks_profile(options)) || options->text_files ||
-                 (breakdown && !format->for_people && !options->study.shape.pivot);
+                 (breakdown && !is_wide && !options->study.shape.pivot);
     const SpFlagRule rules[] = {
         {has_steps, .names = "repeat", .table = sp_shape_flags,
          .reason = "is for the table of -b and the chart of -g"},
@@ -261,8 +267,9 @@ static bool print_breakdown(const SpProfileOptions *options, const SpStudy *stud
         if (sp_results_advance(&results, sp_study_pivot(study, results, error)))
             table = sp_results_table(results, results->is_grouped && !for_people, NULL);
     } else {
-        table = for_people ? sp_breakdown_table(results, (SpBreakdownLook){0})
-                           : sp_breakdown_data(results, options->sort);
+        char *const *metrics = sp_several_metrics(&study->flags.source);
+        table = for_people && !metrics ? sp_breakdown_table(results, (SpBreakdownLook){0})
+                                       : sp_breakdown_data(results, metrics, options->sort);
     }
     return table && sp_print_table(table, &options->output, error);
 }

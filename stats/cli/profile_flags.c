@@ -14,8 +14,9 @@ const SpFlag sp_source_flags[] = {
     {"system", 0, SP_FLAG_TEXT, AT(system), "NAME",
      "Only this system's CPUs, or all (default: the job's system)"},
     {"cpus", 'C', SP_FLAG_TEXT, AT(cpus), "LIST", "Only these CPU numbers, as in 0,1 or 0-3"},
-    {"metric", 0, SP_FLAG_TEXT, AT(metric), "NAME",
-     "The cost to use, such as ticks or insts (default: the profile's main one)"},
+    {"metric", 0, SP_FLAG_LIST, AT(metrics), "NAME",
+     "The cost to use, such as ticks or insts (default: the profile's main one); repeat it for a "
+     "column each"},
     {"split", 0, SP_FLAG_TEXT, AT(read.split), "task|mode|process|thread",
      "Keep a guest's tasks or modes, or native processes or threads, apart like CPUs"},
     {"no-demangle", 0, SP_FLAG_SWITCH, AT(read.keep_mangled), NULL, "C++ names as stored"},

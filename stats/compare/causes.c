@@ -13,7 +13,7 @@ static GArray *find_moved_costs(const SpPairValues *values, SpFamily family, con
     for (guint i = 0; !values->evidence.problem && i < values->slots->len; i++) {
         const SpSlot *slot = sp_pair_slot(values, i);
         const SpMeasure *measure = sp_measure_at(values->comparison->measures, slot->column);
-        if (measure->family != family || measure->is_share != share ||
+        if (measure->family != family || measure->is_share != share || measure->metric ||
             (detail && !g_str_equal(measure->detail, detail)))
             continue;
         SpChange change = sp_slot_change(values, slot, 0);
@@ -49,16 +49,16 @@ static bool all_have_claims(const SpPair *pair)
 static GArray *find_functions_of(const SpPairValues *values, const SpChange *category,
                                  const SpRules *rules)
 {
+    const char *name = sp_measure_at(values->comparison->measures, category->column)->subject;
     if (all_have_claims(values->pair))
-        return find_moved_costs(values, SP_FAMILY_CLAIM, category->name, category->share);
+        return find_moved_costs(values, SP_FAMILY_CLAIM, name, category->share);
     g_autoptr(GArray) all = find_moved_costs(values, SP_FAMILY_SYMBOL, NULL, category->share);
     GArray *functions = g_array_new(false, false, sizeof(SpChange));
     for (guint i = 0; i < all->len; i++) {
         const SpChange *function = sp_change_at(all, i);
         const SpRule *rule = sp_rules_match(
             rules, sp_measure_at(values->comparison->measures, function->column)->subject, NULL);
-        if (g_str_equal(sp_rules_category(rules, rule ? rule->category : rules->fallback),
-                        category->name))
+        if (g_str_equal(sp_rules_category(rules, rule ? rule->category : rules->fallback), name))
             g_array_append_vals(functions, function, 1);
     }
     return functions;
@@ -71,7 +71,9 @@ static GArray *explain_categories(const SpPairValues *values, const GArray *chan
     g_array_set_clear_func(explained, clear_category);
     for (guint i = 0; i < changes->len && explained->len < MOST_EXPLAINED_CATEGORIES; i++) {
         const SpChange *change = sp_change_at(changes, i);
-        if (change->family != SP_FAMILY_CATEGORY || (i > 0 && change->verdict != SP_VERDICT_FAIL))
+        if (change->family != SP_FAMILY_CATEGORY ||
+            sp_measure_at(values->comparison->measures, change->column)->metric ||
+            (i > 0 && change->verdict != SP_VERDICT_FAIL))
             continue;
         SpCategoryCauses causes = {*change, find_functions_of(values, change, rules)};
         if (causes.functions->len && sp_value_to_double(sp_change_delta(change)) != 0)

@@ -91,7 +91,8 @@ static double part_of(const SpComparison *comparison, const SpRow *run,
     double sum = 0;
     for (guint i = 0; i < run->n_cells; i++) {
         const SpMeasure *measure = sp_measure_at(comparison->measures, run->columns[i]);
-        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share && is_such(measure->subject))
+        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share && !measure->metric &&
+            is_such(measure->subject))
             sum += sp_value_to_double(run->values[i]);
     }
     return sum / sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures)));

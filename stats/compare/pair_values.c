@@ -132,7 +132,7 @@ SpChange sp_slot_change(const SpPairValues *values, const SpSlot *slot, double a
         .family = measure->family,
         .share = measure->is_share,
     };
-    if (evidence->metric && !change.share)
+    if (evidence->metric && !change.share && !measure->metric)
         change.unit = evidence->metric->unit;
     if (values->pair->results->baseline && !change.share)
         change.unit = SP_RATIO_UNIT;

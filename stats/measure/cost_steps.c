@@ -124,26 +124,28 @@ static SpValue share_of(SpValue part, SpValue whole)
 
 SpResults *sp_add_shares(SpResults *results)
 {
-    guint total = sp_measures_total(results->measures);
     guint width = sp_results_width(results);
     g_autofree guint *places = g_new(guint, width);
+    g_autofree guint *totals = g_new(guint, width);
     for (guint column = 0; column < width; column++) {
         SpMeasure share = *sp_results_measure(results, column);
         bool is_part = share.family != SP_FAMILY_STAT && share.family != SP_FAMILY_TOTAL;
         share.is_share = true;
         share.unit = "%";
         places[column] = is_part ? sp_measures_add(results->measures, share) : column;
+        totals[column] = sp_measures_total_in(results->measures, share.metric);
     }
 
     SpResults *with_shares = sp_results_derive(results, NULL);
     g_autoptr(GArray) cells = sp_new_cells();
     for (guint i = 0; i < results->rows->len; i++) {
         const SpRow *row = sp_results_row(results, i);
-        SpValue whole = sp_row_value(row, total);
         sp_row_list_cells(row, cells);
         for (guint j = 0; j < row->n_cells; j++) {
-            if (places[row->columns[j]] != row->columns[j])
-                sp_new_cells_add(cells, places[row->columns[j]], share_of(row->values[j], whole),
+            guint column = row->columns[j];
+            if (places[column] != column)
+                sp_new_cells_add(cells, places[column],
+                                 share_of(row->values[j], sp_row_value(row, totals[column])),
                                  SP_ABSENT);
         }
         sp_row_take_cells(sp_results_add_like(with_shares, row), cells);

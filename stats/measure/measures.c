@@ -57,23 +57,36 @@ const char *sp_measures_printf(SpMeasures *measures, const char *format, ...)
 
 static const char *name_of(SpMeasures *measures, const SpMeasure *measure)
 {
-    const char *prefix = sp_family_prefix(measure->family);
+    g_autoptr(GString) name = g_string_new(sp_family_prefix(measure->family));
+    g_string_append(name, measure->subject);
     if (measure->family == SP_FAMILY_SYMBOL && *measure->detail)
-        return sp_measures_printf(measures, "%s%s (%s)", prefix, measure->subject, measure->detail);
-    return sp_measures_printf(measures, "%s%s", prefix, measure->subject);
+        g_string_append_printf(name, " (%s)", measure->detail);
+    if (*measure->metric_name)
+        g_string_append_printf(name, " [%s]", measure->metric_name);
+    return sp_measures_keep(measures, name->str);
+}
+
+/* What tells a measure from the others of its family and subject. */
+static uint32_t variant_of(SpMeasures *measures, uint32_t detail, guint metric)
+{
+    g_autofree char *text = metric ? g_strdup_printf("\n%u %u", detail, metric) : NULL;
+    return text ? intern(measures, text) : detail;
 }
 
 guint sp_measures_add(SpMeasures *measures, SpMeasure wanted)
 {
     uint32_t subject = intern(measures, wanted.subject);
     uint32_t detail = intern(measures, wanted.detail ? wanted.detail : "");
+    uint32_t variant = variant_of(measures, detail, wanted.metric);
     uint64_t key =
-        sp_pair_key(subject, (detail * SP_FAMILIES + wanted.family) * 2 + wanted.is_share);
+        sp_pair_key(subject, (variant * SP_FAMILIES + wanted.family) * 2 + wanted.is_share);
     guint number = sp_int_map_add(&measures->numbers, key, measures->list->len);
     if (number == measures->list->len) {
         SpMeasure *fresh = g_memdup2(&wanted, sizeof wanted);
         fresh->subject = sp_strings_text(&measures->texts, subject);
         fresh->detail = sp_strings_text(&measures->texts, detail);
+        fresh->metric_name =
+            sp_measures_keep(measures, wanted.metric_name ? wanted.metric_name : "");
         fresh->name = name_of(measures, fresh);
         fresh->unit = "";
         g_ptr_array_add(measures->list, fresh);
@@ -93,10 +106,11 @@ guint sp_measures_add_function(SpMeasures *measures, SpMeasure wanted)
     return sp_measures_add(measures, wanted);
 }
 
-guint sp_measures_total(SpMeasures *measures)
+guint sp_measures_total_in(SpMeasures *measures, guint metric)
 {
-    return sp_measures_add(measures,
-                           (SpMeasure){.family = SP_FAMILY_TOTAL, .subject = SP_TOTAL_NAME});
+    return sp_measures_add(
+        measures,
+        (SpMeasure){.family = SP_FAMILY_TOTAL, .subject = SP_TOTAL_NAME, .metric = metric});
 }
 
 const char *sp_family_prefix(SpFamily family)

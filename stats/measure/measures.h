@@ -36,10 +36,12 @@ typedef struct {
     const char *subject; /* "ipc", "copy" or "fib" */
     const char *detail;  /* a symbol's file or a claim's category, if that tells it from others */
     bool is_share;       /* its values are percentages of the profile's total */
+    guint metric;        /* of a cost: which of several --metric flags it is in, from 0 */
+    const char *metric_name; /* as typed, if there are several; else "" */
     const char *unit;
     SpStatKind kind;
     guint item;       /* of a stat: which item of the request asked for it, or SP_NO_ITEM */
-    const char *name; /* as users see it, such as "category:copy"; made from the first three */
+    const char *name; /* as users see it, such as "category:copy"; sp_measures_add() makes it */
 } SpMeasure;
 
 /* Measures numbered in order of arrival, and one copy of each text. Reference counted. */
@@ -53,15 +55,20 @@ SpMeasures *sp_measures_new(void);
 SpMeasures *sp_measures_ref(SpMeasures *measures);
 void sp_measures_unref(SpMeasures *measures);
 
-/* The number of the measure with this family, subject, detail and `is_share`. It is added if there
- * is none, and takes the unit if it had none. `detail` and `unit` may be NULL. */
+/* The number of the measure with this family, subject, detail, metric and `is_share`. It is added
+ * if there is none, and takes the unit if it had none. `detail` and `unit` may be NULL. */
 guint sp_measures_add(SpMeasures *measures, SpMeasure wanted);
 
 /* The same for a function, whose name and file lose any home directory. */
 guint sp_measures_add_function(SpMeasures *measures, SpMeasure wanted);
 
-/* The number of the profile's total. */
-guint sp_measures_total(SpMeasures *measures);
+/* The number of the profile's total in one of the metrics, or in the first. */
+guint sp_measures_total_in(SpMeasures *measures, guint metric);
+
+static inline guint sp_measures_total(SpMeasures *measures)
+{
+    return sp_measures_total_in(measures, 0);
+}
 
 static inline SpMeasure *sp_measure_at(const SpMeasures *measures, guint number)
 {

@@ -64,17 +64,20 @@ static SpValue ratio_of(SpValue value, SpValue base)
     return sp_term_apply(SP_TERM_DIVIDE, value, base);
 }
 
+/* A share is scaled by the baseline's total, so that stacks keep their heights. */
+static SpValue share_divisor(const SpResults *results, const SpRow *const rows[2], guint metric)
+{
+    guint total = sp_measures_total_in(results->measures, metric);
+    return ratio_of(sp_row_value(rows[1], total), sp_row_value(rows[0], total));
+}
+
 static void divide(const SpResults *results, const SpRow *const rows[2], SpSource source,
                    GArray *cells, SpNotes *notes)
 {
-    SpValue totals = SP_ABSENT;
-    if (source == SP_FROM_PROFILES) {
-        guint total = sp_measures_total(results->measures);
-        totals = ratio_of(sp_row_value(rows[1], total), sp_row_value(rows[0], total));
-    }
     g_auto(SpColumnWalk) walk = sp_column_walk(results, rows, 2, source);
     while (sp_column_walk_next(&walk)) {
-        SpValue base = walk.measure->is_share ? totals : walk.values[1];
+        SpValue base = walk.measure->is_share ? share_divisor(results, rows, walk.measure->metric)
+                                              : walk.values[1];
         double size = fabs(sp_value_to_double(base));
         SpValue sd = sp_value_is_absent(base)
                          ? SP_ABSENT

@@ -154,11 +154,24 @@ static bool request_stats(SpStudy *study, GError **error)
             (!names_stats || add_stats(study, study->columns, false, error)));
 }
 
+static bool check_metrics(const SpStudy *study, GError **error)
+{
+    if (!sp_several_metrics(&study->flags.source))
+        return true;
+    if (study->sides[SP_BASE].saved)
+        return sp_fail(error, "a saved baseline holds one metric, so give one --metric");
+    if (study->flags.compare.base_metric)
+        return sp_fail(error, "--base-metric stands for one --metric, and there are several");
+    return !sp_formulas_use_costs(study->stats) ||
+           sp_fail(error, "a cost in a formula is in one metric, so give one --metric");
+}
+
 static bool request_profiles(SpStudy *study, GError **error)
 {
     SpProfileRequest *request = &study->profiles;
     SpPurpose purpose = study->purpose;
-    if (!sp_make_profile_request(request, &study->flags.source, sp_study_jobs_with(study, "rules"),
+    if (!check_metrics(study, error) ||
+        !sp_make_profile_request(request, &study->flags.source, sp_study_jobs_with(study, "rules"),
                                  true, error))
         return false;
     bool are_needed = purpose == SP_STUDY_PROFILES || sp_formulas_use_costs(study->stats) ||

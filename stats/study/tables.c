@@ -146,27 +146,43 @@ SpResults *sp_study_table(const SpStudy *study, SpRows rows, SpNotes *notes, GEr
     return sp_results_select(results, columns);
 }
 
-SpResults *sp_select_breakdown(SpResults *results, const SpProfileRequest *request)
+static void add_categories(GArray *columns, SpMeasures *measures, const SpProfileRequest *request,
+                           SpMeasure measure)
+{
+    for (SpCategoryId id = 0; id < sp_rules_count(request->rules); id++) {
+        measure.subject = sp_rules_category(request->rules, id);
+        if (!request->filter.no_idle || !g_str_equal(measure.subject, SP_IDLE_CATEGORY))
+            g_array_append_vals(columns, &(guint){sp_measures_add(measures, measure)}, 1);
+    }
+}
+
+static SpResults *select_breakdown(SpResults *results, const SpProfileRequest *request,
+                                   char *const *more_metrics)
 {
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(guint));
-    for (int is_share = 0; is_share <= 1; is_share++) {
-        for (SpCategoryId id = 0; id < sp_rules_count(request->rules); id++) {
-            SpMeasure measure = {SP_FAMILY_CATEGORY, sp_rules_category(request->rules, id),
-                                 .is_share = is_share};
-            if (!request->filter.no_idle || !g_str_equal(measure.subject, SP_IDLE_CATEGORY))
-                g_array_append_vals(columns, &(guint){sp_measures_add(results->measures, measure)},
-                                    1);
-        }
-    }
-    g_array_append_vals(columns, &(guint){sp_measures_total(results->measures)}, 1);
+    SpMeasures *measures = results->measures;
+    add_categories(columns, measures, request, (SpMeasure){.family = SP_FAMILY_CATEGORY});
+    add_categories(columns, measures, request, (SpMeasure){SP_FAMILY_CATEGORY, .is_share = true});
+    g_array_append_vals(columns, &(guint){sp_measures_total(measures)}, 1);
+    for (guint i = 0; more_metrics && more_metrics[i]; i++)
+        add_categories(columns, measures, request,
+                       (SpMeasure){SP_FAMILY_CATEGORY, .metric = i + 1});
     return sp_results_select(results, columns);
+}
+
+SpResults *sp_select_breakdown(SpResults *results, const SpProfileRequest *request)
+{
+    return select_breakdown(results, request, NULL);
 }
 
 SpResults *sp_study_breakdown(const SpStudy *study, SpRows rows, SpNotes *notes, GError **error)
 {
     g_autoptr(SpResults) runs = runs_needing(study, false, true);
     g_autoptr(SpResults) shaped = shape(study, runs, rows, true, notes, error);
-    return shaped ? sp_select_breakdown(shaped, &study->profiles) : NULL;
+    bool has_all_metrics = study->purpose == SP_STUDY_PROFILES;
+    return shaped ? select_breakdown(shaped, &study->profiles,
+                                     has_all_metrics ? study->profiles.more_metrics : NULL)
+                  : NULL;
 }
 
 SpResults *sp_study_front(const SpStudy *study, SpResults *results, GError **error)

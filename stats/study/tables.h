@@ -14,10 +14,11 @@ typedef enum {
  * read. Usual stats that no run has are left out. */
 SpResults *sp_study_table(const SpStudy *study, SpRows rows, SpNotes *notes, GError **error);
 
-/* The same with the categories in the rules' order, then their shares, then the total. */
+/* The same with the categories in the rules' order, then their shares, then the total. For
+ * `profile`, the categories in each further metric follow. */
 SpResults *sp_study_breakdown(const SpStudy *study, SpRows rows, SpNotes *notes, GError **error);
 
-/* Those columns of any table of runs. */
+/* Those columns of any table of runs, in the first metric. */
 SpResults *sp_select_breakdown(SpResults *results, const SpProfileRequest *request);
 
 /* `results` after --pareto, if that was given. */

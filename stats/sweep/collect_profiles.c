@@ -22,6 +22,7 @@ typedef struct {
     SpIntMap intervals; /* a tick → its sum */
     const char *sum_path;
     bool lost_a_file;
+    const char *lacking_metric;
     GError *lack_of_metric; /* of the first CPU of a trace that has no such metric */
 } Collector;
 
@@ -63,6 +64,49 @@ static GArray *name_claims(SpCategorizer *categorizer, const SpProfile *profile,
     return named;
 }
 
+static SpCpuResult *add_up_metric(Collector *collector, const SpProfile *profile, SpMetricId metric,
+                                  size_t function_limit)
+{
+    const SpProfileRequest *request = collector->request;
+    SpCpuResult *result = g_new0(SpCpuResult, 1);
+    result->metric = sp_metric_copy(&profile->metrics[metric]);
+    result->metric_id = metric;
+    result->total = sp_profile_total(profile, metric);
+    if (request->want_categories)
+        result->categories = sp_breakdown(&collector->worker->categorizer, profile, metric);
+    if (request->want_instructions)
+        result->instructions = sp_function_list_of_instructions(profile, metric);
+    if (request->want_functions)
+        result->functions =
+            sp_function_list_new(profile, metric, request->function_order, function_limit);
+    return result;
+}
+
+/* The first of the request's metrics that the profile lacks, with the error; NULL if it has all. */
+static const char *find_lacking_metric(const SpProfileRequest *request, const SpProfile *profile,
+                                       GError **error)
+{
+    SpMetricId metric;
+    if (!sp_profile_choose_metric(profile, request->metric, &metric, error))
+        return request->metric;
+    for (char *const *name = request->more_metrics; name && *name; name++) {
+        if (!sp_profile_choose_metric(profile, *name, &metric, error))
+            return *name;
+    }
+    return NULL;
+}
+
+static GPtrArray *add_up_more_metrics(Collector *collector, const SpProfile *profile)
+{
+    GPtrArray *more = sp_cpu_results_new();
+    for (char *const *name = collector->request->more_metrics; *name; name++) {
+        SpMetricId metric = 0;
+        sp_profile_choose_metric(profile, *name, &metric, NULL);
+        g_ptr_array_add(more, add_up_metric(collector, profile, metric, 0));
+    }
+    return more;
+}
+
 /* Takes `profile`. */
 static bool reduce(Collector *collector, SpProfile *owned, const char *path, GError **error)
 {
@@ -71,7 +115,8 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     SpCategorizer *categorizer = &collector->worker->categorizer;
     SpMetricId metric;
     bool had_lines = request->want_lines && profile->lines.count;
-    if (!sp_profile_choose_metric(profile, request->metric, &metric, error) ||
+    if (find_lacking_metric(request, profile, error) ||
+        !sp_profile_choose_metric(profile, request->metric, &metric, error) ||
         !sp_filter_profile(&profile, &request->filter, categorizer, error))
         return false;
     if (request->want_instructions && profile->instructions.count == 0)
@@ -81,31 +126,20 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
         sp_notes_add(&collector->run->notes, SP_NOTE_HINT, NULL, 0,
                      "the costs of source lines are left out, as only --roi can narrow them");
 
-    SpCpuResult *result = g_new(SpCpuResult, 1);
-    *result = (SpCpuResult){
-        .cpu = g_strdup(profile->cpu),
-        .tick = profile->tick,
-        .path = g_strdup(path),
-        .shape = profile->shape,
-        .has_calls = profile->has_calls,
-        .has_commit_times =
-            sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL),
-        .metric = sp_metric_copy(&profile->metrics[metric]),
-        .total = sp_profile_total(profile, metric),
-        .untraced = g_str_equal(profile->metrics[metric].name, "ticks") ? profile->untraced : 0,
-        .metric_id = metric,
-    };
+    SpCpuResult *result = add_up_metric(collector, profile, metric, request->function_limit);
     g_ptr_array_add(collector->run->cpus, result);
-
-    if (request->want_categories)
-        result->categories = sp_breakdown(categorizer, profile, metric);
+    result->cpu = g_strdup(profile->cpu);
+    result->tick = profile->tick;
+    result->path = g_strdup(path);
+    result->shape = profile->shape;
+    result->has_calls = profile->has_calls;
+    result->has_commit_times =
+        sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL);
+    result->untraced = g_str_equal(result->metric.name, "ticks") ? profile->untraced : 0;
+    if (request->more_metrics)
+        result->more = add_up_more_metrics(collector, profile);
     if (request->want_claims)
         result->claims = name_claims(categorizer, profile, metric);
-    if (request->want_instructions)
-        result->instructions = sp_function_list_of_instructions(profile, metric);
-    if (request->want_functions)
-        result->functions =
-            sp_function_list_new(profile, metric, request->function_order, request->function_limit);
     if (request->want_profile && request->prune_fraction > 0 && profile->shape == SP_SHAPE_TREE)
         result->profile = sp_profile_prune(profile, metric, request->prune_fraction);
     else if (request->want_profile)
@@ -129,11 +163,11 @@ static bool add_to_sum(Collector *collector, SpProfile *owned, const char *path,
 
 static bool lacks_metric(Collector *collector, const SpProfile *profile, const char *path)
 {
-    SpMetricId metric;
     g_autoptr(GError) error = NULL;
-    if (!sp_profile_is_of_trace(profile) ||
-        sp_profile_choose_metric(profile, collector->request->metric, &metric, &error))
+    const char *lacking = find_lacking_metric(collector->request, profile, &error);
+    if (!lacking || !sp_profile_is_of_trace(profile))
         return false;
+    collector->lacking_metric = lacking;
     sp_error_place(&error, path, 0);
     if (!collector->lack_of_metric)
         collector->lack_of_metric = g_steal_pointer(&error);
@@ -260,7 +294,7 @@ static void report_lack_of_metric(Collector *collector)
         record_failure(collector, collector->run->job->dir, &error);
     else if (error)
         sp_notes_add(&collector->run->notes, SP_NOTE_HINT, NULL, 0,
-                     "CPUs whose model has no '%s' are left out", collector->request->metric);
+                     "CPUs whose model has no '%s' are left out", collector->lacking_metric);
 }
 
 static void report_absent_cpus(const Collector *collector)

@@ -72,7 +72,7 @@ SpProfile *sp_read_merged_profile(const SpRunFlags *runs, const SpProfileFlags *
     sweep.deliver = add_run;
     sweep.data = &merger;
     bool merged = sp_sweep_run(&sweep, error) && merge_parts(&merger, error) &&
-                  sp_profile_choose_metric(parts->pdata[0], source->metric, metric, error);
+                  sp_profile_choose_metric(parts->pdata[0], request.metric, metric, error);
     sp_notes_print(&merger.losses, NULL);
     sp_notes_clear(&merger.losses);
     return merged ? g_ptr_array_steal_index(parts, 0) : NULL;

@@ -47,15 +47,25 @@ static bool check_read_options(const SpReadOptions *read, GError **error)
     return !read->format || sp_format_find(read->format, error);
 }
 
+static bool check_metrics(char *const *metrics, GError **error)
+{
+    for (; metrics && *metrics; metrics++) {
+        if (g_strv_contains((const char *const *)metrics + 1, *metrics))
+            return sp_fail(error, "--metric %s is given twice", *metrics);
+    }
+    return true;
+}
+
 bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *flags,
                              const SpJobSet *jobs, bool needs_rules, GError **error)
 {
     request->read = flags->read;
     request->merge_cpus = flags->merge_cpus;
-    request->metric = flags->metric;
+    request->metric = sp_first_metric(flags);
+    request->more_metrics = sp_several_metrics(flags) ? flags->metrics + 1 : NULL;
     request->filter.flat = flags->flat;
     request->filter.no_idle = flags->no_idle;
-    if (!check_read_options(&flags->read, error) ||
+    if (!check_read_options(&flags->read, error) || !check_metrics(flags->metrics, error) ||
         !compile_optional(flags->focus, &request->filter.focus, error) ||
         !compile_optional(flags->ignore, &request->filter.ignore, error) ||
         !compile_optional(flags->hide, &request->filter.hide, error))

@@ -9,7 +9,7 @@ typedef struct {
     const char *cpus;
     const char *system;
     bool merge_cpus;
-    const char *metric;
+    char **metrics;
 
     bool flat;
     const char *rules;
@@ -18,6 +18,18 @@ typedef struct {
     const char *ignore;
     const char *hide;
 } SpProfileFlags;
+
+/* The one that orders rows and explains changes; NULL for each profile's main one. */
+static inline const char *sp_first_metric(const SpProfileFlags *flags)
+{
+    return flags->metrics ? flags->metrics[0] : NULL;
+}
+
+/* The metrics if there are several, and else NULL. */
+static inline char *const *sp_several_metrics(const SpProfileFlags *flags)
+{
+    return flags->metrics && flags->metrics[1] ? flags->metrics : NULL;
+}
 
 /* Like sp_load_jobs(), with -f and --system too. */
 SpJobSet *sp_load_profile_jobs(const SpRunFlags *runs, const SpProfileFlags *flags,

@@ -12,7 +12,8 @@ typedef struct {
     SpReadOptions read;  /* the sweep fills in `threads` and `progress` */
     GArray *cpu_numbers; /* of uint64_t; NULL for all the CPUs of the job's system */
     bool merge_cpus;
-    const char *metric; /* NULL for each profile's main one */
+    const char *metric;        /* NULL for each profile's main one */
+    char *const *more_metrics; /* NULL, or a list that ends with NULL */
     SpProfileFilter filter;
     SpRules *rules; /* needed by `want_categories` and `filter.no_idle` */
 

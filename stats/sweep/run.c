@@ -9,9 +9,15 @@ static void free_cpu(void *data)
     sp_function_list_free(result->functions);
     sp_function_list_free(result->instructions);
     sp_profile_free(result->profile);
+    g_clear_pointer(&result->more, g_ptr_array_unref);
     g_free(result->cpu);
     g_free(result->path);
     g_free(result);
+}
+
+GPtrArray *sp_cpu_results_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_cpu);
 }
 
 static void clear_row(void *row)
@@ -23,7 +29,7 @@ SpRun *sp_run_new(SpJob *job)
 {
     SpRun *run = g_atomic_rc_box_new0(SpRun);
     run->job = job;
-    run->cpus = g_ptr_array_new_with_free_func(free_cpu);
+    run->cpus = sp_cpu_results_new();
     run->stat_rows = g_array_new(false, false, sizeof(SpStatRow));
     g_array_set_clear_func(run->stat_rows, clear_row);
     return run;

@@ -34,7 +34,25 @@ typedef struct {
     SpFunctionList *instructions; /* the same; each is named FUNCTION+OFFSET */
     SpProfile *profile;           /* the same */
     SpMetricId metric_id;         /* in `profile` */
+
+    /* Of SpCpuResult, for the request's `more_metrics`; NULL if it has none. Each has only its
+     * metric, total, categories, and all of its functions and instructions. */
+    GPtrArray *more;
 } SpCpuResult;
+
+/* An array that owns SpCpuResults. */
+GPtrArray *sp_cpu_results_new(void);
+
+/* The CPU's costs in its first metric (0), and then in the others. */
+static inline const SpCpuResult *sp_cpu_in_metric(const SpCpuResult *cpu, guint metric)
+{
+    return metric ? cpu->more->pdata[metric - 1] : cpu;
+}
+
+static inline guint sp_cpu_metric_count(const SpCpuResult *cpu)
+{
+    return cpu->more ? cpu->more->len + 1 : 1;
+}
 
 /* Reference counted. */
 typedef struct {

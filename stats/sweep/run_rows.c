@@ -72,31 +72,36 @@ void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
 static void add_cost(const SpRowFiller *filler, SpMeasure measure, const SpCpuResult *cpu,
                      SpCost cost)
 {
+    const SpProfileRequest *request = filler->sweep->profiles;
     measure.unit = cpu->metric.unit;
+    if (request->more_metrics)
+        measure.metric_name =
+            measure.metric ? request->more_metrics[measure.metric - 1] : request->metric;
     SpMeasures *measures = filler->results->measures;
     guint column = measure.detail ? sp_measures_add_function(measures, measure)
                                   : sp_measures_add(measures, measure);
     sp_new_cells_add(filler->cells, column, sp_metric_value(&cpu->metric, cost), SP_ABSENT);
 }
 
-static void add_self_costs(const SpRowFiller *filler, const SpCpuResult *cpu, SpFamily family,
+static void add_self_costs(const SpRowFiller *filler, SpMeasure measure, const SpCpuResult *cpu,
                            const SpFunctionList *list)
 {
     for (size_t i = 0; list && i < list->count; i++) {
-        const SpFunctionCost *row = &list->rows[i];
-        g_autofree char *name = sp_stable_function_name(row->name);
-        add_cost(filler, (SpMeasure){.family = family, .subject = name, .detail = row->file}, cpu,
-                 row->self);
+        g_autofree char *name = sp_stable_function_name(list->rows[i].name);
+        measure.subject = name;
+        measure.detail = list->rows[i].file;
+        add_cost(filler, measure, cpu, list->rows[i].self);
     }
 }
 
-static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool has_stacks)
+static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, guint metric,
+                      bool has_stacks)
 {
     const SpRules *rules = filler->sweep->profiles->rules;
-    add_cost(filler, (SpMeasure){.family = SP_FAMILY_TOTAL, .subject = SP_TOTAL_NAME}, cpu,
+    add_cost(filler, (SpMeasure){SP_FAMILY_TOTAL, SP_TOTAL_NAME, .metric = metric}, cpu,
              cpu->total);
     for (SpCategoryId id = 0; cpu->categories.by_stack && id < sp_rules_count(rules); id++) {
-        SpMeasure measure = {.family = SP_FAMILY_CATEGORY, .subject = sp_rules_category(rules, id)};
+        SpMeasure measure = {SP_FAMILY_CATEGORY, sp_rules_category(rules, id), .metric = metric};
         add_cost(filler, measure, cpu,
                  (has_stacks ? cpu->categories.by_stack : cpu->categories.by_symbol)[id]);
         measure.family = SP_FAMILY_OWN_CATEGORY;
@@ -112,9 +117,26 @@ static void add_costs(const SpRowFiller *filler, const SpCpuResult *cpu, bool ha
                  cpu, claim->cost);
     }
     if (!sp_results_has_axis(filler->results, SP_AXIS_CPU)) {
-        add_self_costs(filler, cpu, SP_FAMILY_SYMBOL, cpu->functions);
-        add_self_costs(filler, cpu, SP_FAMILY_INSTRUCTION, cpu->instructions);
+        add_self_costs(filler, (SpMeasure){SP_FAMILY_SYMBOL, .metric = metric}, cpu,
+                       cpu->functions);
+        add_self_costs(filler, (SpMeasure){SP_FAMILY_INSTRUCTION, .metric = metric}, cpu,
+                       cpu->instructions);
     }
+}
+
+/* Only the first metric's unit is kept for each run, so another must have one unit in all. */
+static const char *find_other_unit(const SpRowFiller *filler, const SpCpuResult *cpu)
+{
+    SpMeasures *measures = filler->results->measures;
+    for (guint metric = 1; metric < sp_cpu_metric_count(cpu); metric++) {
+        const SpMetric *own = &sp_cpu_in_metric(cpu, metric)->metric;
+        guint total = sp_measures_total_in(measures, metric);
+        const char *unit = sp_measure_at(measures, total)->unit;
+        if (*unit && !g_str_equal(unit, own->unit))
+            return sp_measures_printf(measures, "has %s in %s, and an earlier one in %s", own->name,
+                                      own->unit, unit);
+    }
+    return NULL;
 }
 
 /* The sum of `count` of the run's CPUs, from `first` on. */
@@ -125,11 +147,13 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     bool has_stacks = true;
     for (guint i = 0; i < count; i++) {
         has_stacks &= cpus[i]->shape == SP_SHAPE_TREE;
-        if (sp_metrics_are_alike(&cpus[0]->metric, &cpus[i]->metric))
+        const char *text = find_other_unit(filler, cpus[i]);
+        if (!sp_metrics_are_alike(&cpus[0]->metric, &cpus[i]->metric))
+            text = sp_measures_printf(
+                filler->results->measures, "has %s for %s but %s for %s, which can't be added",
+                cpus[0]->metric.name, cpus[0]->cpu, cpus[i]->metric.name, cpus[i]->cpu);
+        if (!text)
             continue;
-        const char *text = sp_measures_printf(
-            filler->results->measures, "has %s for %s but %s for %s, which can't be added",
-            cpus[0]->metric.name, cpus[0]->cpu, cpus[i]->metric.name, cpus[i]->cpu);
         row->faults[SP_FROM_PROFILES] =
             (SpFault){.text = text, .job = run->job, .status = SP_RUN_TRUNCATED};
         return;
@@ -144,7 +168,8 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     for (guint i = 0; i < count; i++) {
         record->cpus[i] = g_strdup(cpus[i]->cpu);
         record->has_commit_times |= cpus[i]->has_commit_times;
-        add_costs(filler, cpus[i], has_stacks);
+        for (guint metric = 0; metric < sp_cpu_metric_count(cpus[i]); metric++)
+            add_costs(filler, sp_cpu_in_metric(cpus[i], metric), metric, has_stacks);
     }
     sp_row_add_cells(row, filler->cells);
 }

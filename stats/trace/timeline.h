@@ -14,7 +14,7 @@ void sp_timeline_free(SpTimeline *timeline);
 uint32_t sp_timeline_track(SpTimeline *timeline, uint64_t key, const char *name);
 
 /* The stack `node` was the track's from `start` until `end`. */
-void sp_timeline_add(SpTimeline *timeline, uint32_t track, SpNodeId node, uint64_t start,
+void sp_timeline_add(SpTimeline *timeline, uint32_t number, SpNodeId node, uint64_t start,
                      uint64_t end);
 
 /* Gives a track another name than the one it was made with. */

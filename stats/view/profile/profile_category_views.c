@@ -41,6 +41,15 @@ static GArray *category_rows(const SpProfileItem *item, bool ranked, size_t limi
     return rows;
 }
 
+static void add_metric_cells(SpTable *table, const SpProfileItem *item, const char *category)
+{
+    SpCategoryId id = sp_rules_find(item->categorizer->rules, category);
+    for (guint i = 0; item->result->more && i < sp_cpu_metric_count(item->result); i++) {
+        const SpCpuResult *costs = sp_cpu_in_metric(item->result, i);
+        sp_table_add_value(table, sp_metric_value(&costs->metric, costs->categories.by_stack[id]));
+    }
+}
+
 static void add_category_rows(SpTable *table, const SpProfileItem *item)
 {
     const SpProfileOptions *options = item->options;
@@ -51,6 +60,7 @@ static void add_category_rows(SpTable *table, const SpProfileItem *item)
         sp_table_add_text(table, row.name);
         sp_add_cost(table, item, row.cost);
         sp_add_share(table, item, row.cost);
+        add_metric_cells(table, item, row.name);
     }
 }
 
@@ -58,12 +68,14 @@ static void fill_category_text(SpTable *table, const SpProfileItem *item)
 {
     sp_table_add_column(table, "percent", SP_COLUMN_PERCENT);
     sp_table_add_column(table, "value", SP_COLUMN_NUMBER);
+    sp_add_metric_columns(table, item->options);
     sp_table_add_column(table, "category", SP_COLUMN_TEXT);
     g_autoptr(GArray) rows = category_rows(item, true, item->options->limit.value);
     for (guint i = 0; i < rows->len; i++) {
         SpPlainRow row = g_array_index(rows, SpPlainRow, i);
         sp_add_share(table, item, row.cost);
         sp_add_cost(table, item, row.cost);
+        add_metric_cells(table, item, row.name);
         sp_table_add_text(table, row.name);
     }
 }

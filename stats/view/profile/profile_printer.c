@@ -73,6 +73,7 @@ SpProfilePrinter *sp_profile_printer_new(const SpProfileOptions *options, const 
         if (options->study.source.read.interval.given)
             sp_table_add_column(table, "tick", SP_COLUMN_NUMBER);
         sp_add_columns(table, printer->view->columns);
+        sp_add_metric_columns(table, options);
     }
     return printer;
 }

@@ -18,6 +18,42 @@ void sp_add_columns(SpTable *table, const SpColumn *columns)
         sp_table_add_column(table, columns->name, columns->kind);
 }
 
+void sp_add_metric_columns(SpTable *table, const SpProfileOptions *options)
+{
+    for (char *const *name = sp_several_metrics(&options->study.source); name && *name; name++)
+        sp_table_add_column(table, *name, SP_COLUMN_NUMBER);
+}
+
+static void free_index(void *index)
+{
+    g_hash_table_unref(index);
+}
+
+/* For each of several metrics, a table from a label to its SpFunctionCost. With one, it is empty.
+ */
+static GPtrArray *index_metrics(const SpCpuResult *cpu)
+{
+    GPtrArray *indexes = g_ptr_array_new_with_free_func(free_index);
+    for (guint metric = 0; cpu->more && metric < sp_cpu_metric_count(cpu); metric++) {
+        const SpFunctionList *list = sp_cpu_in_metric(cpu, metric)->functions;
+        GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+        for (size_t i = 0; i < list->count; i++)
+            g_hash_table_insert(index, (char *)list->rows[i].label, &list->rows[i]);
+        g_ptr_array_add(indexes, index);
+    }
+    return indexes;
+}
+
+static void add_metric_cells(SpTable *table, const SpCpuResult *cpu, const GPtrArray *indexes,
+                             const char *label)
+{
+    for (guint metric = 0; metric < indexes->len; metric++) {
+        const SpFunctionCost *row = g_hash_table_lookup(indexes->pdata[metric], label);
+        sp_table_add_value(
+            table, sp_metric_value(&sp_cpu_in_metric(cpu, metric)->metric, row ? row->self : 0));
+    }
+}
+
 void sp_add_cost(SpTable *table, const SpProfileItem *item, SpCost cost)
 {
     sp_table_add_value(table, sp_metric_value(&item->result->metric, cost));
@@ -42,6 +78,7 @@ static void add_function_rows(SpTable *table, const SpProfileItem *item)
 {
     const SpCpuResult *result = item->result;
     bool has_totals = result->shape != SP_SHAPE_FLAT;
+    g_autoptr(GPtrArray) metrics = index_metrics(result);
     for (size_t i = 0; i < result->functions->count; i++) {
         const SpFunctionCost *row = &result->functions->rows[i];
         sp_start_profile_row(table, item);
@@ -53,6 +90,7 @@ static void add_function_rows(SpTable *table, const SpProfileItem *item)
         sp_table_add_value(table,
                            has_totals ? sp_value_percent(row->total, result->total) : SP_ABSENT);
         sp_table_add_value(table, result->has_calls ? sp_value_integer(row->calls) : SP_ABSENT);
+        add_metric_cells(table, result, metrics, row->label);
     }
     if (result->untraced)
         add_untraced_row(table, item);
@@ -77,6 +115,7 @@ typedef struct {
     bool per_call;
     bool instructions;
     bool states;
+    const GPtrArray *metrics; /* from index_metrics() */
 } Extras;
 
 static void add_function_line(SpTable *table, const SpProfileItem *item, const SpFunctionCost *row,
@@ -103,6 +142,7 @@ static void add_function_line(SpTable *table, const SpProfileItem *item, const S
     }
     for (size_t i = 0; extras.states && i < SP_N_STATES; i++)
         sp_table_add_value(table, sp_value_percent(row->states[i], row->self));
+    add_metric_cells(table, item->result, extras.metrics, row->label);
     sp_table_add_text(table, row->label);
 }
 
@@ -110,12 +150,14 @@ static void fill_function_text(SpTable *table, const SpProfileItem *item)
 {
     const SpCpuResult *result = item->result;
     const SpFunctionList *list = result->functions;
+    g_autoptr(GPtrArray) metrics = index_metrics(result);
     Extras extras = {
         .totals = result->shape != SP_SHAPE_FLAT,
         .calls = result->has_calls,
         .per_call = result->has_calls && is_time(&result->metric),
-        .instructions = list->has_instructions,
-        .states = list->has_states,
+        .instructions = list->has_instructions && !result->more,
+        .states = list->has_states && !result->more,
+        .metrics = metrics,
     };
     sp_table_add_column(table, "self%", SP_COLUMN_PERCENT);
     sp_table_add_column(table, "self", SP_COLUMN_NUMBER);
@@ -135,6 +177,7 @@ static void fill_function_text(SpTable *table, const SpProfileItem *item)
     }
     for (size_t i = 0; extras.states && i < SP_N_STATES; i++)
         sp_table_add_column(table, sp_state_names[i], SP_COLUMN_PERCENT);
+    sp_add_metric_columns(table, item->options);
     sp_table_add_column(table, "symbol", SP_COLUMN_TEXT);
 
     for (size_t i = 0; i < list->count; i++)

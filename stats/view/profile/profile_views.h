@@ -24,6 +24,9 @@ extern const SpProfileView sp_callers_view;
 void sp_start_profile_row(SpTable *table, const SpProfileItem *item);
 void sp_add_columns(SpTable *table, const SpColumn *columns);
 
+/* With several --metric flags, a column for each; with one, none. */
+void sp_add_metric_columns(SpTable *table, const SpProfileOptions *options);
+
 /* Each adds one cell. */
 void sp_add_cost(SpTable *table, const SpProfileItem *item, SpCost cost);
 void sp_add_share(SpTable *table, const SpProfileItem *item, SpCost cost);

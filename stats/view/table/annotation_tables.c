@@ -13,19 +13,25 @@
 typedef struct {
     SpTable *table;
     const SpAnnotation *annotation;
-    bool only_chosen_metric;
+    char *const *only_metrics;
     SpCost whole;
 } Sheet;
 
-static Sheet start_sheet(const SpAnnotation *annotation, bool only_chosen_metric)
+static Sheet start_sheet(const SpAnnotation *annotation, char *const *only_metrics)
 {
-    return (Sheet){sp_table_new(), annotation, only_chosen_metric,
+    return (Sheet){sp_table_new(), annotation, only_metrics,
                    sp_profile_total(annotation->profile, annotation->metric)};
 }
 
 static bool shows(const Sheet *sheet, SpMetricId metric)
 {
-    return !sheet->only_chosen_metric || metric == sheet->annotation->metric;
+    for (char *const *name = sheet->only_metrics; name && *name; name++) {
+        SpMetricId chosen;
+        if (sp_profile_choose_metric(sheet->annotation->profile, *name, &chosen, NULL) &&
+            chosen == metric)
+            return true;
+    }
+    return !sheet->only_metrics;
 }
 
 static void add_cost_columns(const Sheet *sheet)
@@ -133,7 +139,7 @@ SpTable *sp_hottest_lines_table(const SpAnnotation *annotation, size_t limit,
                                 const SpListingStyle *style)
 {
     const SpProfile *profile = annotation->profile;
-    Sheet sheet = start_sheet(annotation, style->only_chosen_metric);
+    Sheet sheet = start_sheet(annotation, style->only_metrics);
     describe_hottest(&sheet);
     g_autoptr(GPtrArray) lines = sp_annotation_hottest(annotation, limit);
     bool has_source = false;
@@ -212,7 +218,7 @@ static void list_with_context(const Sheet *sheet, const SpAnnotatedFile *file,
 SpTable *sp_listing_table(const SpAnnotation *annotation, const SpAnnotatedFile *file,
                           const SpListingStyle *style)
 {
-    Sheet sheet = start_sheet(annotation, style->only_chosen_metric);
+    Sheet sheet = start_sheet(annotation, style->only_metrics);
     g_autofree char *cost = describe_cost(&sheet, file->cost);
     bool has_moved = file->source_lines && !g_str_equal(file->source_path, file->name);
     sheet.table->title =

@@ -5,10 +5,10 @@
 #include "stats/view/table/table.h"
 
 typedef struct {
-    bool only_chosen_metric;
-    uint32_t context;    /* lines of source to show on each side of one that has a cost */
-    uint32_t first_line; /* but none before this, */
-    uint32_t end_line;   /* nor from this on */
+    char *const *only_metrics; /* as typed; NULL for all */
+    uint32_t context;          /* lines of source to show on each side of one that has a cost */
+    uint32_t first_line;       /* but none before this, */
+    uint32_t end_line;         /* nor from this on */
 } SpListingStyle;
 
 /* For programs: file, line and every metric, for these SpAnnotatedLines. */

@@ -6,12 +6,15 @@
 
 static guint count_categories(const SpResults *results)
 {
-    return sp_results_width(results) / 2;
+    guint total = 0;
+    while (sp_results_measure(results, total)->family != SP_FAMILY_TOTAL)
+        total++;
+    return total / 2;
 }
 
 static SpValue total_of(const SpResults *results, const SpRow *row)
 {
-    return sp_row_value(row, sp_results_width(results) - 1);
+    return sp_row_value(row, 2 * count_categories(results));
 }
 
 /* A group keeps its row even if it is empty, as it has a status to show. */
@@ -114,6 +117,18 @@ static int compare_categories(const void *a, const void *b, void *data)
     return sp_value_compare(sp_row_value(order->row, y), sp_row_value(order->row, x));
 }
 
+static void add_metric_cells(SpTable *table, const SpResults *results, const SpRow *row,
+                             guint category)
+{
+    guint count = count_categories(results);
+    for (guint column = category; column < sp_results_width(results);) {
+        sp_table_add_value(table, sp_row_value(row, column));
+        if (results->is_grouped)
+            sp_table_add_value(table, sp_row_sd(row, column));
+        column += column < count ? 2 * count + 1 : count; /* past the shares and the total */
+    }
+}
+
 static void add_data_rows(SpTable *table, const SpResults *results, const SpRow *row,
                           const char *sort)
 {
@@ -134,10 +149,12 @@ static void add_data_rows(SpTable *table, const SpResults *results, const SpRow 
             sp_table_add_value(table, sp_row_sd(row, category));
             sp_table_add_value(table, sp_row_sd(row, count + category));
         }
+        if (sp_results_width(results) > 2 * count + 1)
+            add_metric_cells(table, results, row, category);
     }
 }
 
-SpTable *sp_breakdown_data(const SpResults *results, const char *sort)
+SpTable *sp_breakdown_data(const SpResults *results, char *const *metrics, const char *sort)
 {
     SpTable *table = sp_table_new();
     sp_table_add_name_columns(table, results);
@@ -148,6 +165,12 @@ SpTable *sp_breakdown_data(const SpResults *results, const char *sort)
     if (results->is_grouped) {
         sp_table_add_column(table, "value_sd", SP_COLUMN_NUMBER);
         sp_table_add_column(table, "percent_sd", SP_COLUMN_PERCENT);
+    }
+    for (char *const *metric = metrics; metric && *metric; metric++) {
+        g_autofree char *spread = g_strconcat(*metric, "_sd", NULL);
+        sp_table_add_column(table, *metric, SP_COLUMN_NUMBER);
+        if (results->is_grouped)
+            sp_table_add_column(table, spread, SP_COLUMN_NUMBER);
     }
     for (guint i = 0; i < results->rows->len; i++) {
         if (is_shown(results, sp_results_row(results, i)))

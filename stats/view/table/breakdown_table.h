@@ -13,8 +13,9 @@ typedef struct {
 /* For people: a column for each category's share. Runs without a profile have no row. */
 SpTable *sp_breakdown_table(const SpResults *results, SpBreakdownLook look);
 
-/* For programs: a row for each category of each row. `sort` is the text of --sort, or NULL. */
-SpTable *sp_breakdown_data(const SpResults *results, const char *sort);
+/* For programs: a row for each category of each row, and a column for each of `metrics` if
+ * there are several (else it is NULL). `sort` is the text of --sort, or NULL. */
+SpTable *sp_breakdown_data(const SpResults *results, char *const *metrics, const char *sort);
 
 /* Only the shares, named by their categories, as for a pivot. */
 SpResults *sp_breakdown_shares(SpResults *results);

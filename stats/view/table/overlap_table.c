@@ -8,12 +8,13 @@ typedef struct {
     double only[SP_SIDES];
 } Overlap;
 
-static Overlap find_overlap(const GArray *changes)
+static Overlap find_overlap(const SpComparison *comparison, const GArray *changes)
 {
     Overlap overlap = {0};
     for (guint i = 0; i < changes->len; i++) {
         const SpChange *change = sp_change_at(changes, i);
-        if (change->family != SP_FAMILY_SYMBOL || change->verdict == SP_VERDICT_MISSING)
+        if (change->family != SP_FAMILY_SYMBOL || change->verdict == SP_VERDICT_MISSING ||
+            sp_measure_at(comparison->measures, change->column)->metric)
             continue;
         double base = sp_value_to_double(change->mean[SP_BASE]);
         double new = sp_value_to_double(change->mean[SP_NEW]);
@@ -46,7 +47,7 @@ SpTable *sp_overlap_table(const SpComparison *comparison)
         sp_table_add_column(table, columns[i].name, columns[i].kind);
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const SpPair *pair = sp_comparison_pair(comparison, i);
-        Overlap overlap = find_overlap(pair->changes);
+        Overlap overlap = find_overlap(comparison, pair->changes);
         if (overlap.n_functions == 0)
             continue;
         sp_table_add_text(table, pair->name);
