@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <glib.h>
-#include <math.h>
 
 __extension__ typedef __int128 Wide;
 
@@ -39,13 +38,10 @@ SpValue sp_value_percent(int64_t part, int64_t whole)
     return sp_value_real(part == whole ? 100 : 100 * (double)part / (double)whole);
 }
 
-double sp_value_to_double(SpValue value)
+double sp_decimal_to_double(SpValue value)
 {
-    if (value.kind != SP_VALUE_EXACT)
-        return value.kind == SP_VALUE_REAL ? value.real : NAN;
-
     /* Converting and then dividing would round twice, and miss the double nearest to the digits. */
-    if (value.scale && value.magnitude >> DBL_MANT_DIG) {
+    if (value.magnitude >> DBL_MANT_DIG) {
         char digits[SP_NUMBER_SIZE];
         return g_ascii_strtod(sp_value_format(digits, value), NULL);
     }
@@ -55,7 +51,9 @@ double sp_value_to_double(SpValue value)
 
 static Wide widen(SpValue value, unsigned scale)
 {
-    Wide magnitude = (Wide)value.magnitude * sp_power_of_ten(scale - value.scale);
+    Wide magnitude = value.magnitude;
+    if (scale > value.scale)
+        magnitude *= sp_power_of_ten(scale - value.scale);
     return value.negative ? -magnitude : magnitude;
 }
 

@@ -1,6 +1,8 @@
 /* A number that knows whether it is absent, exact or a double. These stay distinct to the end. */
 #pragma once
 
+#include <math.h>
+
 #include "util/number.h"
 
 typedef enum {
@@ -52,8 +54,18 @@ SpValue sp_value_of_amount(const char *text);
 /* 100 × part / whole; absent if `whole` is 0. */
 SpValue sp_value_percent(int64_t part, int64_t whole);
 
+/* The slow part of sp_value_to_double(): an exact value that has decimals. */
+double sp_decimal_to_double(SpValue value);
+
 /* NaN if absent. */
-double sp_value_to_double(SpValue value);
+static inline double sp_value_to_double(SpValue value)
+{
+    if (value.kind != SP_VALUE_EXACT)
+        return value.kind == SP_VALUE_REAL ? value.real : NAN;
+    if (value.scale)
+        return sp_decimal_to_double(value);
+    return value.negative ? -(double)value.magnitude : (double)value.magnitude;
+}
 
 /* Absent if either is. Exact if both are and the result fits, else a double. */
 SpValue sp_value_add(SpValue a, SpValue b);

@@ -10,14 +10,14 @@ static GArray *find_moved_costs(const SpPairValues *values, SpFamily family, con
                                 bool share)
 {
     GArray *changes = g_array_new(false, false, sizeof(SpChange));
-    for (guint i = 0; !values->evidence.problem && i < values->slots->len; i++) {
-        const SpSlot *slot = sp_pair_slot(values, i);
+    for (guint i = 0; !values->evidence.problem && i < values->n_slots; i++) {
+        const SpSlot *slot = &values->slots[i];
         const SpMeasure *measure = sp_measure_at(values->comparison->measures, slot->column);
         if (measure->family != family || measure->is_share != share || measure->metric ||
             (detail && !g_str_equal(measure->detail, detail)))
             continue;
         SpChange change = sp_slot_change(values, slot, 0);
-        double delta = sp_value_to_double(sp_change_delta(&change));
+        double delta = change.difference;
         change.verdict = delta > 0 ? SP_VERDICT_HIGHER : SP_VERDICT_LOWER;
         if (!change.reason && delta != 0)
             g_array_append_val(changes, change);
@@ -76,7 +76,7 @@ static GArray *explain_categories(const SpPairValues *values, const GArray *chan
             (i > 0 && change->verdict != SP_VERDICT_FAIL))
             continue;
         SpCategoryCauses causes = {*change, find_functions_of(values, change, rules)};
-        if (causes.functions->len && sp_value_to_double(sp_change_delta(change)) != 0)
+        if (causes.functions->len && change->difference != 0)
             g_array_append_val(explained, causes);
         else
             clear_category(&causes);

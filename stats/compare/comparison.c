@@ -143,7 +143,7 @@ SpValue sp_change_delta(const SpChange *change)
 
 SpValue sp_change_percent(const SpChange *change, int margins)
 {
-    double delta = sp_value_to_double(sp_change_delta(change));
+    double delta = change->difference;
     if (margins)
         delta += margins * change->margin;
     double base = fabs(sp_value_to_double(change->mean[SP_BASE]));
@@ -159,9 +159,11 @@ static SpVerdict urgency(const SpChange *change)
 /* A stat that rose from 0 has no percentage, and comes after those that do. */
 void sp_change_measure_size(SpChange *change)
 {
-    SpValue size =
-        change->family == SP_FAMILY_STAT ? sp_change_percent(change, 0) : sp_change_delta(change);
-    change->size = sp_value_is_absent(size) ? -1 : fabs(sp_value_to_double(size));
+    change->difference = sp_value_to_double(sp_change_delta(change));
+    double size = change->family == SP_FAMILY_STAT
+                      ? sp_value_to_double(sp_change_percent(change, 0))
+                      : change->difference;
+    change->size = isnan(size) ? -1 : fabs(size);
 }
 
 int sp_change_rank(const void *a, const void *b)

@@ -34,6 +34,7 @@ typedef struct {
     const char *reason;      /* why it is missing, or the limit that judged it; may be NULL */
     SpValue mean[SP_SIDES];  /* over the repeats */
     uint32_t runs[SP_SIDES]; /* that gave a value */
+    double difference;       /* sp_change_delta() as a double, and so NaN where that is absent */
     double margin; /* half the interval of the delta. These three are NaN without a test */
     double p;
     double p_adjusted;
@@ -172,7 +173,7 @@ SpValue sp_change_delta(const SpChange *change);
  * Absent for a base of 0, except that no change at all is 0. */
 SpValue sp_change_percent(const SpChange *change, int margins);
 
-/* Sets `size` from the means. */
+/* Sets `difference` and `size` from the means. */
 void sp_change_measure_size(SpChange *change);
 
 /* Orders two SpChange: by verdict and family, then stats by their relative change and costs by

@@ -153,7 +153,7 @@ double sp_importance_weigh(SpImportance *importance, GArray *changes)
         SpChange *change = sp_change_at(changes, i);
         if (change->family != SP_FAMILY_STAT || change->size == 0)
             continue;
-        double delta = fabs(sp_value_to_double(sp_change_delta(change)));
+        double delta = fabs(change->difference);
         if (!(delta > 0))
             continue;
         const Column *column = column_of(importance, change);
@@ -162,7 +162,7 @@ double sp_importance_weigh(SpImportance *importance, GArray *changes)
         change->size =
             column->weight * delta / larger * (column->scale == UNSCALED ? 1 : bulk / (1 + bulk));
     }
-    return time ? fmax(fabs(sp_value_to_double(sp_change_delta(time))) / ticks, 0) : 0;
+    return time ? fmax(fabs(time->difference) / ticks, 0) : 0;
 }
 
 static int compare_changes(const void *a, const void *b)
@@ -179,11 +179,11 @@ static bool are_near(double a, double b, double tolerance)
  * of lost cycles. */
 static bool repeats_a_leader(const GPtrArray *leaders, const SpChange *change)
 {
-    double amount = sp_value_to_double(sp_change_delta(change));
+    double amount = change->difference;
     double factor = amount / sp_value_to_double(change->mean[SP_BASE]);
     for (guint i = 0; i < leaders->len; i++) {
         const SpChange *leader = leaders->pdata[i];
-        double led = sp_value_to_double(sp_change_delta(leader));
+        double led = leader->difference;
         if (are_near(amount, led, LIKE_AMOUNTS) ||
             are_near(factor, led / sp_value_to_double(leader->mean[SP_BASE]), LIKE_FACTORS))
             return true;

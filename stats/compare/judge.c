@@ -125,16 +125,16 @@ static bool skips_slot(const Judge *judge, const SpCheck *check, const SpSlot *s
 }
 
 /* A glob may well cover idle CPUs beside busy ones, but not only those. */
-static void refuse_if_all_idle(const Judge *judge, const GArray *changes)
+static void refuse_if_all_idle(const Judge *judge, const guint *changes, guint count)
 {
     const SpPair *pair = judge->values.pair;
-    for (guint i = 0; i < changes->len; i++) {
-        const SpChange *change = sp_change_at(judge->changes, g_array_index(changes, guint, i));
+    for (guint i = 0; i < count; i++) {
+        const SpChange *change = sp_change_at(judge->changes, changes[i]);
         if (!sp_why_idle(judge->comparison, pair, change, judge->judging->query))
             return;
     }
-    for (guint i = 0; i < changes->len; i++) {
-        SpChange *change = sp_change_at(judge->changes, g_array_index(changes, guint, i));
+    for (guint i = 0; i < count; i++) {
+        SpChange *change = sp_change_at(judge->changes, changes[i]);
         change->reason = sp_why_idle(judge->comparison, pair, change, judge->judging->query);
         change->verdict = SP_VERDICT_MISSING;
     }
@@ -155,23 +155,24 @@ static void apply_check(Judge *judge, Outcome *outcome, bool shares)
     const SpCheck *check = outcome->check;
     bool is_broken = judge->values.evidence.problem != NULL;
     outcome->had_a_chance |= !is_broken;
-    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(guint));
-    for (guint i = 0; i < judge->values.slots->len; i++) {
-        const SpSlot *slot = sp_pair_slot(&judge->values, i);
+    g_autofree guint *changes = g_new(guint, judge->values.n_slots + 1);
+    guint count = 0;
+    for (guint i = 0; i < judge->values.n_slots; i++) {
+        const SpSlot *slot = &judge->values.slots[i];
         if (!covers_slot(judge, outcome, slot, shares))
             continue;
         outcome->matched = true;
         if (is_broken && sp_check_is_open_ended(check))
             break;
         if (!skips_slot(judge, check, slot))
-            g_array_append_vals(changes, &(guint){add_change(judge, outcome, slot, shares)}, 1);
+            changes[count++] = add_change(judge, outcome, slot, shares);
     }
-    if (changes->len == 0) {
+    if (count == 0) {
         SpSlot slot = stand_in_for(judge, check, shares);
-        g_array_append_vals(changes, &(guint){add_change(judge, outcome, &slot, shares)}, 1);
+        changes[count++] = add_change(judge, outcome, &slot, shares);
     }
     if (judge->comparison->is_gate && check->family == SP_FAMILY_STAT && !is_broken)
-        refuse_if_all_idle(judge, changes);
+        refuse_if_all_idle(judge, changes, count);
 }
 
 static bool compare_source(Judge *judge, const SpPair *pair, SpSource source, GError **error)
@@ -253,7 +254,7 @@ static void account_for_damage(const Judge *judge, const SpPair *pair)
         return;
     change.column = sp_measures_add(judge->comparison->measures,
                                     (SpMeasure){.subject = SP_WHOLE_RUN, .item = SP_NO_ITEM});
-    change.margin = change.p = change.p_adjusted = NAN;
+    change.difference = change.margin = change.p = change.p_adjusted = NAN;
     g_array_append_val(judge->changes, change);
 }
 

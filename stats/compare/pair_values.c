@@ -24,23 +24,22 @@ SpPairValues sp_pair_values(const SpComparison *comparison, const SpPair *pair, 
             continue;
         sound[n_sound++] = values.rows[side] = row;
         values.n_runs[side] = count_sound(row, source);
-        most_cells = MAX(most_cells, row->n_cells);
+        most_cells += row->n_cells;
     }
 
-    values.slots = g_array_sized_new(false, false, sizeof(SpSlot), most_cells);
+    values.slots = g_new(SpSlot, most_cells + 1);
     g_auto(SpColumnWalk) walk = sp_column_walk(pair->results, sound, n_sound, source);
-    while (sp_column_walk_next(&walk)) {
-        SpSlot slot = {walk.column,
-                       {values.rows[SP_BASE] ? walk.values[0] : SP_ABSENT,
-                        values.rows[SP_NEW] ? walk.values[n_sound - 1] : SP_ABSENT}};
-        g_array_append_val(values.slots, slot);
-    }
+    while (sp_column_walk_next(&walk))
+        values.slots[values.n_slots++] =
+            (SpSlot){walk.column,
+                     {values.rows[SP_BASE] ? walk.values[0] : SP_ABSENT,
+                      values.rows[SP_NEW] ? walk.values[n_sound - 1] : SP_ABSENT}};
     return values;
 }
 
 void sp_pair_values_clear(SpPairValues *values)
 {
-    g_clear_pointer(&values->slots, g_array_unref);
+    g_clear_pointer(&values->slots, g_free);
 }
 
 SpSlot sp_pair_values_find(const SpPairValues *values, guint column)

@@ -15,16 +15,12 @@ typedef struct {
     SpEvidence evidence;
     const SpRow *rows[SP_SIDES]; /* NULL for a side that has no values */
     guint n_runs[SP_SIDES];      /* behind those */
-    GArray *slots;               /* of SpSlot: each column that either row has */
+    SpSlot *slots;               /* each column that either row has */
+    guint n_slots;
 } SpPairValues;
 
 SpPairValues sp_pair_values(const SpComparison *comparison, const SpPair *pair, SpSource source);
 void sp_pair_values_clear(SpPairValues *values);
-
-static inline const SpSlot *sp_pair_slot(const SpPairValues *values, guint index)
-{
-    return &g_array_index(values->slots, SpSlot, index);
-}
 
 /* The slot of any column, whether or not a row has it. */
 SpSlot sp_pair_values_find(const SpPairValues *values, guint column);

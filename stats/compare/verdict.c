@@ -29,11 +29,10 @@ static double allowance(const SpChange *change, const SpLimit *limit)
 /* Whether the change goes past the limit in `direction`: 1 for up, -1 for down, 0 for either. */
 static bool exceeds(const SpChange *change, int direction, const SpLimit *limit)
 {
-    SpValue exact_delta = sp_change_delta(change);
-    double delta = sp_value_to_double(exact_delta);
+    double delta = change->difference;
     double allowed = allowance(change, limit);
     if (allowed > 0)
-        allowed += ROUNDING * fmax(allowed, rounded_size(exact_delta, change));
+        allowed += ROUNDING * fmax(allowed, rounded_size(sp_change_delta(change), change));
     return !((direction ? direction * delta : fabs(delta)) <= allowed);
 }
 
@@ -57,7 +56,7 @@ SpVerdict sp_verdict_of_change(const SpChange *change, const SpLimit *tolerance,
         return SP_VERDICT_SAME;
     if (may_be_noise(change, alpha))
         return SP_VERDICT_INCONCLUSIVE;
-    return sp_value_to_double(sp_change_delta(change)) > 0 ? SP_VERDICT_HIGHER : SP_VERDICT_LOWER;
+    return change->difference > 0 ? SP_VERDICT_HIGHER : SP_VERDICT_LOWER;
 }
 
 SpVerdict sp_verdict_of_limit(const SpChange *change, SpLimitKind kind, const SpLimit *limit,

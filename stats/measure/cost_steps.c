@@ -113,6 +113,21 @@ void sp_match_costs(SpResults **tables, guint n_tables, bool across_profilers)
     }
 }
 
+SpResults *sp_only_costs(SpResults *results)
+{
+    SpResults *costs = sp_results_derive(results, NULL);
+    g_autoptr(GArray) cells = sp_new_cells();
+    for (guint i = 0; i < results->rows->len; i++) {
+        const SpRow *row = sp_results_row(results, i);
+        for (guint j = 0; row->record->metric.name && j < row->n_cells; j++) {
+            if (sp_results_measure(results, row->columns[j])->family != SP_FAMILY_STAT)
+                sp_new_cells_add(cells, row->columns[j], row->values[j], SP_ABSENT);
+        }
+        sp_row_take_cells(sp_results_add_like(costs, row), cells);
+    }
+    return costs;
+}
+
 static SpValue share_of(SpValue part, SpValue whole)
 {
     double total = sp_value_to_double(whole);

@@ -12,3 +12,6 @@ void sp_match_costs(SpResults **tables, guint n_tables, bool across_profilers);
 
 /* Adds each cost's share of its row's total, as a measure of its own. */
 SpResults *sp_add_shares(SpResults *results);
+
+/* A table of runs without its stats. */
+SpResults *sp_only_costs(SpResults *results);

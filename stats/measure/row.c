@@ -1,5 +1,7 @@
 #include "stats/measure/row.h"
 
+#define DENSE_ROW 8 /* columns for each cell */
+
 GArray *sp_new_cells(void)
 {
     return g_array_new(false, false, sizeof(SpNewCell));
@@ -10,6 +12,24 @@ static int compare_cells(const void *a, const void *b)
     guint x = ((const SpNewCell *)a)->column;
     guint y = ((const SpNewCell *)b)->column;
     return (x > y) - (x < y);
+}
+
+/* Stable. A row of every stat has about a cell for each column, and so is sorted by counting. */
+static void sort_cells(GArray *cells, guint last_column)
+{
+    if (last_column / DENSE_ROW > cells->len) {
+        g_array_sort(cells, compare_cells);
+        return;
+    }
+    SpNewCell *sorted = (SpNewCell *)(void *)cells->data;
+    g_autofree SpNewCell *all = g_memdup2(sorted, cells->len * sizeof *all);
+    g_autofree guint *starts = g_new0(guint, (size_t)last_column + 2);
+    for (guint i = 0; i < cells->len; i++)
+        starts[all[i].column + 1]++;
+    for (guint column = 0; column < last_column; column++)
+        starts[column + 1] += starts[column];
+    for (guint i = 0; i < cells->len; i++)
+        sorted[starts[all[i].column]++] = all[i];
 }
 
 static void free_cells(SpRow *row)
@@ -32,12 +52,14 @@ static void take_cells(SpRow *row, GArray *cells, bool adds)
     const SpNewCell *all = (const SpNewCell *)(void *)cells->data;
     bool is_sorted = true;
     bool has_sds = false;
+    guint last_column = 0;
     for (guint i = 0; i < cells->len; i++) {
-        is_sorted &= i == 0 || all[i - 1].column <= all[i].column;
+        is_sorted &= last_column <= all[i].column;
+        last_column = MAX(last_column, all[i].column);
         has_sds |= !sp_value_is_absent(all[i].sd);
     }
     if (!is_sorted)
-        g_array_sort(cells, compare_cells);
+        sort_cells(cells, last_column);
 
     free_cells(row);
     row->columns = g_new(guint, cells->len);

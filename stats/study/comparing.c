@@ -75,11 +75,12 @@ static SpComparison *shape_and_pair(const SpStudy *study, SpResults *tables[SP_S
     return comparison;
 }
 
-static SpComparison *pair_runs(const SpStudy *study, SpNotes *notes, GError **error)
+/* `take` gives a new reference to what is wanted of a side's runs. */
+static SpComparison *pair_runs(const SpStudy *study, SpResults *(*take)(SpResults *runs),
+                               SpNotes *notes, GError **error)
 {
     SpResults *base = study->sides[SP_BASE].runs;
-    SpResults *tables[] = {base ? sp_results_ref(base) : NULL,
-                           sp_results_ref(study->sides[SP_NEW].runs)};
+    SpResults *tables[] = {base ? take(base) : NULL, take(study->sides[SP_NEW].runs)};
     return shape_and_pair(study, tables, notes, error);
 }
 
@@ -122,7 +123,7 @@ bool sp_study_judge(SpStudy *study, bool keeps_first_only, GError **error)
         return false;
     g_auto(SpNotes) notes = {0};
     sp_comparison_free(study->comparison);
-    study->comparison = pair_runs(study, &notes, error);
+    study->comparison = pair_runs(study, sp_results_ref, &notes, error);
     for (guint i = 0; study->is_gate && i < study->checks->len; i++) {
         SpCheck *check = study->checks->pdata[i];
         check->is_known = check->family == SP_FAMILY_STAT && !sp_check_is_open_ended(check) &&
@@ -175,7 +176,7 @@ void sp_study_explain(SpStudy *study, size_t most, size_t most_profiled)
     /* The same steps give the same pairs in the same order, but now with their costs. */
     study->sides[SP_BASE].shaping.with_shares = study->sides[SP_NEW].shaping.with_shares = true;
     g_auto(SpNotes) unsaid = {0};
-    g_autoptr(SpComparison) fuller = pair_runs(study, &unsaid, NULL);
+    g_autoptr(SpComparison) fuller = pair_runs(study, sp_only_costs, &unsaid, NULL);
     fuller->is_gate = false; /* what can be read of the repeats may still explain a failure */
     for (guint i = 0; i < fuller->pairs->len; i++) {
         SpPair *pair = sp_comparison_pair(study->comparison, i);
@@ -219,7 +220,7 @@ bool sp_study_save(SpStudy *study, const char *path, bool *saved, GError **error
         return save_every_stat(study->flags, path, saved, error);
     g_auto(SpNotes) unsaid = {0};
     g_autoptr(SpComparison) alone =
-        sp_vet_runs(study, error) ? pair_runs(study, &unsaid, error) : NULL;
+        sp_vet_runs(study, error) ? pair_runs(study, sp_results_ref, &unsaid, error) : NULL;
     if (!alone)
         return false;
     const char *damage = NULL;

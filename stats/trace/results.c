@@ -117,7 +117,7 @@ static bool explain_no_profile(const SpTraceFacts *facts, const SpReading *readi
 /* By id. A task that turned out to be an older one has that one's number. */
 static uint32_t *number_tasks(const GPtrArray *tasks)
 {
-    uint32_t *numbers = g_new(uint32_t, tasks->len + 1);
+    uint32_t *numbers = g_new0(uint32_t, tasks->len + 1);
     uint32_t count = 0;
     for (guint id = 0; id < tasks->len; id++) {
         const SpTask *task = tasks->pdata[id];

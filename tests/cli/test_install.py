@@ -17,7 +17,7 @@ class Installed(CliTest):
     def check(self, prefix):
         work = shutil.copytree(NETSWEEP, self.dir / "work", dirs_exist_ok=True)
         program = prefix / "bin" / "stats-profile"
-        written = self.run_in(work, program, "--jobfile", "jobs.yaml", "--dot", "--rules", "linux")
+        written = self.run_in(work, program, "--jobfile", "jobs.yaml", "--dot", "-c")
         self.assertEqual(len(written.splitlines()), 30)
 
         self.run_in(work, "cc", "-O1", "-finstrument-functions", DATA / "kernels.c", "-o", "guest")

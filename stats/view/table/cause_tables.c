@@ -37,7 +37,7 @@ static SpTable *cost_table(const SpChange *sum, const GArray *changes, const cha
                            const char *heading, size_t most)
 {
     const SpChange *first = sp_change_at(changes, 0);
-    double whole = sum->name ? sp_value_to_double(sp_change_delta(sum)) : 0;
+    double whole = sum->name ? sum->difference : 0;
     bool has_parts = whole != 0 && first->share == sum->share;
 
     SpTable *table = sp_table_new();

@@ -107,7 +107,7 @@ char *sp_describe_change(const SpChange *change)
     SpValue percent = sp_change_percent(change, 0);
     double real = sp_value_to_double(percent);
     if (change->share && !sp_value_is_absent(change->mean[SP_BASE]))
-        g_string_append_printf(text, " (%+.2fpt)", sp_value_to_double(sp_change_delta(change)));
+        g_string_append_printf(text, " (%+.2fpt)", change->difference);
     else if (!sp_value_is_absent(percent))
         g_string_append_printf(text, fabs(real) < 1000 ? " (%+.4g%%)" : " (%+.0f%%)", real);
     if (change->reason)
