@@ -124,7 +124,7 @@ SpEvaluation sp_stats_request_evaluation(const SpStatsRequest *request, const Sp
         .want_cpus = request->want_cpus,
         .jobs = jobs,
         .job = job,
-        .scope = {system, request->cpu_numbers, config, notes},
+        .scope = {system, request->cpu_numbers, config, notes, .n_extras = 0},
     };
 }
 

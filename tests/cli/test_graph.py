@@ -200,7 +200,7 @@ class RealFonts(Sweeps, BrowserTest):
         self.draw_runs("--title", "Wide words, WWW MMM, " * 9, *arguments)
         self.browser.open(self.dir / "out" / "categories.svg")
         self.assertGreater(len(self.browser.texts("text")), 30)
-        for font in ("Helvetica", "DejaVu Sans"):
+        for font in ("Liberation Sans", "DejaVu Sans"):  # the first has the widths of Helvetica
             self.browser.value(f"document.documentElement.setAttribute('font-family', '{font}')")
             self.assertEqual(self.browser.value(self.FAULTS), [], font)
 

@@ -179,7 +179,8 @@ static GString *open_svg(const Page *page, const SpDrawing *drawing)
     g_string_append_printf(svg,
                            "<svg %s class=\"chart\" width=\"%g\" height=\"%g\" "
                            "viewBox=\"0 0 %g %g\" font-family=\"Helvetica, Arial, sans-serif\" "
-                           "fill=\"currentColor\" role=\"img\" aria-label=\"",
+                           "text-rendering=\"geometricPrecision\" fill=\"currentColor\" "
+                           "role=\"img\" aria-label=\"",
                            embedded ? "style=\"max-width:100%;height:auto\""
                                     : "xmlns=\"http://www.w3.org/2000/svg\" color=\"#000000\"",
                            page->width * page->zoom, page->height * page->zoom, page->width,
