@@ -10,9 +10,11 @@
 /* Takes `text`. */
 static void append(SpNotes *notes, SpNoteLevel level, char *text)
 {
-    bool first_damage = level == SP_NOTE_DAMAGE && !notes->damaged;
-    notes->damaged |= first_damage;
-    if (notes->count >= MAX_NOTES && !first_damage) {
+    bool is_worst_so_far =
+        level == SP_NOTE_DAMAGE ? !notes->is_broken : level == SP_NOTE_GAP && !notes->damaged;
+    notes->damaged |= is_worst_so_far;
+    notes->is_broken |= level == SP_NOTE_DAMAGE;
+    if (notes->count >= MAX_NOTES && !is_worst_so_far) {
         notes->dropped++;
         g_free(text);
         return;
@@ -54,7 +56,7 @@ void sp_notes_move(SpNotes *notes, SpNotes *from)
 const char *sp_notes_first_damage(const SpNotes *notes)
 {
     for (size_t i = 0; i < notes->count; i++) {
-        if (notes->items[i].level == SP_NOTE_DAMAGE)
+        if (notes->items[i].level == (notes->is_broken ? SP_NOTE_DAMAGE : SP_NOTE_GAP))
             return notes->items[i].text;
     }
     return NULL;

@@ -9,6 +9,7 @@ typedef enum {
     SP_NOTE_HINT,    /* true of many runs alike, so printed once a command */
     SP_NOTE_WARNING, /* the numbers are whole, but may not be what the user expects */
     SP_NOTE_DAMAGE,  /* data was lost or skipped: an error under --strict, and no gate passes */
+    SP_NOTE_GAP,     /* damage to single entries of a whole file, whose values can still be shown */
 } SpNoteLevel;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     size_t count;
     size_t dropped; /* past the cap that keeps one bad file from flooding the terminal */
     bool damaged;
+    bool is_broken; /* by more than gaps */
 } SpNotes;
 
 /* `path` may be NULL and `line` 0. A repeat of an earlier note is ignored. */
@@ -34,7 +36,7 @@ void sp_notes_add_error(SpNotes *notes, const GError *error);
 /* Appends the notes of `from`, and clears it. */
 void sp_notes_move(SpNotes *notes, SpNotes *from);
 
-/* The text of the first damage, or NULL. */
+/* The text of the first damage, else of the first gap, or NULL. */
 const char *sp_notes_first_damage(const SpNotes *notes);
 
 /* Prints to stderr. Hints in the string set `hints_seen` (may be NULL) are skipped, others added.

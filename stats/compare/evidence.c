@@ -244,6 +244,8 @@ static SpFault find_damage(const SpComparison *comparison, const SpRow *run)
         if (run->faults[source].text && !run->faults[source].is_unread)
             return run->faults[source];
     }
+    if (run->record->gap)
+        return (SpFault){.text = run->record->gap, .job = run->job};
     if (sp_row_is_sound(run, SP_FROM_STATS))
         return find_flaw(comparison, run, SP_FROM_STATS);
     if (sp_row_is_sound(run, SP_FROM_PROFILES))

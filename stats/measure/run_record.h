@@ -15,16 +15,14 @@ typedef struct {
 typedef struct {
     uint64_t n_dumps;
     const char *stats_damage; /* outside the dump that was read; NULL if there is none */
-
-    const char
-        *dump_choice; /* its dumps, if none was chosen and resets lie between them; or NULL */
+    const char *dump_choice;  /* its dumps, if resets lie between them and none was chosen */
     char **busy_cpus; /* these two end with NULL; they are NULL unless a gate asked for them */
     char **idle_cpus;
     SpValue weight; /* as a baseline stored it; else absent */
 
-    const char
-        *reduced_with; /* the options of `reduce` that narrowed its profiles; NULL if unknown */
-    char **cpus;       /* that have a profile, ending with NULL; NULL if none has */
+    const char *gap;          /* why its profile lacks some entries; NULL if it lacks none */
+    const char *reduced_with; /* the options of `reduce` that narrowed it; NULL if unknown */
+    char **cpus;              /* that have a profile, ending with NULL; NULL if none has */
     SpMetric metric;
     bool has_stacks;
     bool has_claims;

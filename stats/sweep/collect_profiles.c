@@ -371,7 +371,7 @@ void sp_collect_profiles(SpRun *run, const SpProfileRequest *request, SpWorker *
         g_string_free(collector.passed_over, true);
 
     g_ptr_array_sort(run->cpus, compare_cpus);
-    if (run->notes.damaged)
+    if (run->notes.is_broken)
         run->profile_status = MAX(run->profile_status, SP_RUN_TRUNCATED);
     sp_notes_move(&earlier, &run->notes);
     run->notes = earlier;

@@ -178,7 +178,7 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
 static bool profiles_failed(const SpSweep *sweep, const SpRun *run)
 {
     if (!sweep->profiles || run->profile_status == SP_RUN_OK)
-        return sweep->profiles && !sweep->stats && run->notes.damaged;
+        return sweep->profiles && !sweep->stats && run->notes.is_broken;
     return run->profile_status != SP_RUN_MISSING || !sweep->profiles->optional ||
            (sp_run_files_profiles(&run->job->files) && !run->job->is_file);
 }
@@ -193,6 +193,8 @@ static void fill_profiles(const SpRowFiller *filler, SpRow *row, const SpRun *ru
         *fault = (SpFault){0};
     if (count)
         fill_costs(filler, row, run, first, count);
+    if (run->notes.damaged && !run->notes.is_broken)
+        row->record->gap = fault_of(filler, run, SP_RUN_OK).text;
 }
 
 void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run)
@@ -237,13 +239,13 @@ static void add_dump_row(SpRowFiller *filler, const SpRun *run, SpStatRow *stats
     }
     if (stats && !stats->cut)
         sp_fill_stats(filler, row, stats);
-    else if (filler->sweep->stats && run->notes.damaged &&
+    else if (filler->sweep->stats && run->notes.is_broken &&
              (stats || run->stats_status != SP_RUN_MISSING || !filler->sweep->stats->optional))
         row->faults[SP_FROM_STATS] =
             fault_of(filler, run, stats ? SP_RUN_TRUNCATED : run->stats_status);
 
     /* Damage that the profiles don't account for is the statistics', even if this dump is whole. */
-    if (stats && !stats->cut && run->notes.damaged && !profiles_failed(filler->sweep, run))
+    if (stats && !stats->cut && run->notes.is_broken && !profiles_failed(filler->sweep, run))
         row->record->stats_damage = fault_of(filler, run, SP_RUN_OK).text;
     if (!stats || stats == sp_run_stat_row(run, 0))
         sp_fill_row(filler, row, run);

@@ -149,6 +149,23 @@ class Profiles(Gate):
         self.assertIn("no symbols", self.failure("base", "new", "--rules", "rules.yaml",
                                                  "--max-rise", "category:copy=5%"))
 
+    def test_a_profile_with_gaps_is_compared_but_passes_no_gate(self):
+        sample = "app 1 1.0: {} cycles:\n\t1 parse (m)\n\n"
+        forms = [("parse: {}ms\n", "parse: 1,234ms\n"),
+                 (sample, "app 1 2.0: PERF_RECORD_LOST lost 31\n")]
+        for entry, gap in forms:
+            self.write("a.txt", entry.format(8))
+            self.write("b.txt", entry.format(10) + gap)
+            row, = self.rows("compare", "a.txt", "b.txt", "-s", "symbol:parse")
+            self.assertEqual((row["base"], row["new"], row["verdict"]), ("8", "10", "higher"))
+            for limit, verdicts in ("5%", {"fail", "missing"}), ("50%", {"pass", "missing"}):
+                rows = self.rows("check", "a.txt", "b.txt", "--max-rise", f"symbol:parse={limit}",
+                                 status=1)
+                self.assertEqual({row["verdict"] for row in rows}, verdicts)
+            self.assertIn("--strict", self.refusal("compare", "a.txt", "b.txt", "--strict"))
+            self.call("check", "b.txt", "--save", "b.json", status=1)
+            self.assertFalse((self.dir / "b.json").exists())
+
     def test_a_side_that_was_reduced_to_a_region(self):
         trace, = (CACHE_SWEEP / "32kB/O3/1").glob("trace.out*")
         for side, flags in ("base", ()), ("new", ("--roi", "chase_phase")), ("whole", ()):

@@ -25,5 +25,5 @@
 /* Followed by a space and the number of rows in the sections above. */
 #define SP_DAT_END SP_DAT_MARK "end"
 
-/* The keys of notes, by SpNoteLevel. */
-#define SP_DAT_NOTE_KEYS "hint", "warning", "damage"
+/* The keys of notes, by SpNoteLevel. A gap is read back as damage. */
+#define SP_DAT_NOTE_KEYS "hint", "warning", "damage", "damage"

@@ -103,10 +103,12 @@ static void report_problems(const Work *work, SpNotes *notes)
 {
     g_autoptr(GArray) problems = g_array_new(false, false, sizeof(SpPerfProblem));
     uint64_t n_problems = 0;
+    SpNoteLevel worst = SP_NOTE_GAP;
     for (unsigned i = 0; i < work->n_tallies; i++) {
         const SpPerfTally *tally = &work->tallies[i];
         g_array_append_vals(problems, tally->problems->data, tally->problems->len);
         n_problems += tally->n_problems;
+        worst = tally->is_broken ? SP_NOTE_DAMAGE : worst;
     }
     g_array_sort(problems, compare_problems);
 
@@ -117,11 +119,11 @@ static void report_problems(const Work *work, SpNotes *notes)
         const SpPerfProblem *problem = &g_array_index(problems, SpPerfProblem, i);
         for (; chunk < problem->chunk; chunk++)
             lines_before += g_array_index(work->line_counts, uint64_t, chunk);
-        sp_notes_add(notes, SP_NOTE_DAMAGE, path, lines_before + problem->line, "%s",
+        sp_notes_add(notes, problem->level, path, lines_before + problem->line, "%s",
                      problem->text);
     }
     if (n_problems > SP_PERF_MAX_PROBLEMS)
-        sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0, "%" PRIu64 " more lines have such problems",
+        sp_notes_add(notes, worst, path, 0, "%" PRIu64 " more lines have such problems",
                      n_problems - SP_PERF_MAX_PROBLEMS);
 }
 

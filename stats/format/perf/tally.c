@@ -83,19 +83,21 @@ void sp_perf_tally_clear(SpPerfTally *tally)
     sp_profile_free(tally->profile);
 }
 
-static void add_problem(SpPerfParser *parser, uint64_t line, const char *what, SpSpan text)
+static void add_problem(SpPerfParser *parser, SpNoteLevel level, uint64_t line, const char *what,
+                        SpSpan text)
 {
     SpPerfTally *tally = parser->tally;
+    tally->is_broken |= level == SP_NOTE_DAMAGE;
     if (tally->n_problems++ >= SP_PERF_MAX_PROBLEMS)
         return;
     char *message = g_strdup_printf("%s: '%.*s'", what, SP_SPAN_EXCERPT(sp_span_trim(text)));
-    SpPerfProblem problem = {parser->chunk, line, message};
+    SpPerfProblem problem = {parser->chunk, line, level, message};
     g_array_append_val(tally->problems, problem);
 }
 
 static void skip_line(SpPerfParser *parser, uint64_t line, SpSpan text)
 {
-    add_problem(parser, line, "skipped a line that belongs to no sample", text);
+    add_problem(parser, SP_NOTE_DAMAGE, line, "skipped a line that belongs to no sample", text);
 }
 
 static SpSymbolId add_field(SpPerfParser *parser, Field *field, SpSpan text)
@@ -198,7 +200,7 @@ static void close_sample(SpPerfParser *parser)
     const SpPerfHeader *header = &sample->header;
     if (header->is_record) {
         if (sp_span_starts_with(header->event, "PERF_RECORD_LOST"))
-            add_problem(parser, sample->header_line, "perf lost samples",
+            add_problem(parser, SP_NOTE_GAP, sample->header_line, "perf lost samples",
                         sp_span_between(header->event.data, sp_span_end(sample->header_text)));
         return;
     }
@@ -348,7 +350,8 @@ uint64_t sp_perf_parse_chunk(SpPerfParser *parser, uint64_t chunk, SpSpan text)
         parser->line++;
         if (text.length == 0 && ends_open && is_cut_short(parser, line, previous)) {
             parser->sample.is_open &= parser->layout->one_line_samples;
-            add_problem(parser, parser->line, "skipped the last sample, which is cut short", line);
+            add_problem(parser, SP_NOTE_DAMAGE, parser->line,
+                        "skipped the last sample, which is cut short", line);
         } else {
             add_line(parser, line);
         }

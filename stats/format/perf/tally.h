@@ -27,6 +27,7 @@ enum {
 typedef struct {
     uint64_t chunk;
     uint64_t line; /* in the chunk, from 1 */
+    SpNoteLevel level;
     char *text;
 } SpPerfProblem;
 
@@ -34,6 +35,7 @@ typedef struct {
     SpProfile *profile;
     GArray *problems; /* the first SP_PERF_MAX_PROBLEMS of them, as SpPerfProblem */
     uint64_t n_problems;
+    bool is_broken;          /* some of them are more than gaps */
     uint64_t first_chunk;    /* that had a sample */
     const char *first_event; /* NULL if there was no sample */
     bool has_chains;

@@ -28,7 +28,7 @@ static bool reject(SpInput *input, const SpTimingMatch *match, SpTimingLog *log,
                    SpNotes *notes, GError **error)
 {
     uint64_t line = sp_input_line_number(input);
-    sp_notes_add(notes, SP_NOTE_DAMAGE, sp_input_path(input), line,
+    sp_notes_add(notes, SP_NOTE_GAP, sp_input_path(input), line,
                  "'%.*s' is not a time such as 1234.5ms, so this '%.*s' is left out",
                  SP_SPAN_EXCERPT(match->value), SP_SPAN_EXCERPT(match->name));
     char *text =

@@ -188,7 +188,7 @@ static void add_warnings(SpPage *page, const SpTimingLog *log, const SpNotes *wa
                          "under Rejected.",
                          count);
     for (size_t i = 0; i < warnings->count; i++) {
-        if (warnings->items[i].level != SP_NOTE_WARNING || !count)
+        if (warnings->items[i].level != SP_NOTE_GAP)
             sp_page_add_text(page, SP_TONE_WARN, "%s", warnings->items[i].text);
     }
 }
