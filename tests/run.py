@@ -1,7 +1,8 @@
-"""Runs the unit tests and the command-line tests: run.py [--times] [unit | NAME...] for only some.
+"""Runs the unit tests and the command-line tests: run.py [FLAG...] [unit | NAME...] for only some.
 
 NAME is a file in tests/cli, without "test_" and ".py". SP_BUILD names the build directory, or
-several with ":" between. --times lists the tests that took the most processor time.
+several with ":" between. --times lists the tests that took the most processor time, and --update
+writes the files of tests/data/golden again.
 """
 import inspect
 import io
@@ -113,7 +114,8 @@ def run_part(part):
 
 
 def main():
-    names = [argument for argument in sys.argv[1:] if argument != "--times"]
+    names = [argument for argument in sys.argv[1:] if argument not in ("--times", "--update")]
+    os.environ["SP_UPDATE_GOLDEN"] = "1" if "--update" in sys.argv else ""
     every = ["unit"] + sorted(path.stem[len("test_"):] for path in CLI_TESTS.glob("test_*.py"))
     names = sorted(names or every, key=lambda name: name not in WAITING_FILES)
     builds = os.environ.get("SP_BUILD", str(CLI_TESTS.parents[1] / "build")).split(":")

@@ -288,6 +288,7 @@ void sp_set_aside_unsound_pairs(const SpComparison *comparison)
                     .text = sp_measures_printf(comparison->measures, "lost '%s', as %s", pair->name,
                                                problem),
                     .status = SP_RUN_MISSING,
+                    .is_unread = !pair->results->needs[source],
                 };
                 sp_results_settle(comparison->sides[side], pair->rows[side]);
             }

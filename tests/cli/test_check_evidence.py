@@ -131,6 +131,16 @@ class Cpus(Gate):
             self.assertEqual(self.verdicts("check", "base", "new", "--max-drop", f"{name}=2%",
                                            status=1), {("new", name): "missing"})
 
+    def test_groups_of_runs_that_need_no_profile(self):
+        for side in "base", "new":
+            for name, insts in ("a_1", 100), ("b_1", 300):
+                self.run_of(f"{side}/{name}", core(insts, 100))
+        flags = ("base", "new", "--pattern", "{bench}_{size}", "--group-by", "size", *IPC)
+        row, = self.rows("check", *flags)
+        self.assertEqual(cells(row, "base", "new", "verdict"), ("2", "2", "pass"))
+        self.write("new/b_1/stats.txt", "")
+        self.assertIn("b_1", self.failure(*flags))
+
     def test_a_core_can_be_chosen(self):
         self.run_of("runs/a", {**core(70, 100, "system.cpu0"), **core(24, 100, "system.cpu1")})
         self.call("check", "runs", "--min", "ipc=0.3")
