@@ -56,8 +56,8 @@ def count_lines(bench: Bench, sweep: Path) -> Timing:
 
 def search(bench: Bench, sweep: Path, pairs: int, repeats: int) -> Timing:
     timing = bench.time([PROGRAM, "compare", *SIDES], repeats=repeats, cwd=sweep)
-    bench.agree("jobs in which the time rose",
-                bool(re.search(rf"simTicks .* higher .* {pairs} of {pairs}\n", timing.text())), True)
+    rose = re.search(rf"simTicks .* higher .* {pairs} of {pairs}\n", timing.text())
+    bench.agree("the time rose in every job", bool(rose), True)
     return timing
 
 

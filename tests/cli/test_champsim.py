@@ -187,7 +187,8 @@ class EachFile(CliTest):
         self.write("jobs.yaml", "root: logs\nfiles: {stats: '*.log'}\neach_file: true\n"
                    "dir: '{config}/{trace}'\ngroups:\n- {name: config, options: [new]}\n"
                    "- {name: trace, options: [lbm, gcc]}\n")
-        self.assertEqual([(row["insts"], row["status"]) for row in self.rows("stats", "-s", "insts")],
+        rows = self.rows("stats", "-s", "insts")
+        self.assertEqual([(row["insts"], row["status"]) for row in rows],
                          [("24000", "ok"), ("", "missing")])
 
     def test_each_job_has_its_own_extras(self):

@@ -34,9 +34,8 @@ class Stack(StatsTest):
 
     def test_a_timing_simple_cpu_waits_for_each_access(self):
         caches = {**cache("icache", 1000, 0, 0), **cache("dcache", 50, 50, 100)}
-        self.assertEqual(
-            self.cycles_of(core(8000, {"num_busy_cycles": 6000, "num_idle_cycles": 2000, **caches})),
-            [1000, 0, 0, 5000, 0, 2000])
+        counts = {"num_busy_cycles": 6000, "num_idle_cycles": 2000, **caches}
+        self.assertEqual(self.cycles_of(core(8000, counts)), [1000, 0, 0, 5000, 0, 2000])
 
     def test_ruby_gives_latencies_in_its_own_cycles(self):
         stats = {**core(7000, {"exec_context.thread_0.numBusyCycles": 7000}),

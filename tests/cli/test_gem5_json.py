@@ -114,6 +114,7 @@ class Layouts(CliTest):
                                      "x.seen::samples", "x.shifted::6"), [6, 12, 12, 3, 5, 4])
 
     def test_a_file_that_was_cut_is_truncated(self):
-        self.write("runs/a/stats.json", gzip.decompress((SAMPLE / "stats.json.gz").read_bytes())[:9000])
+        whole = gzip.decompress((SAMPLE / "stats.json.gz").read_bytes())
+        self.write("runs/a/stats.json", whole[:9000])
         shutil.copytree(SAMPLE, self.dir / "runs/b")
         self.assertEqual(by(self.rows("stats", "runs"), "job")["a"]["status"], "truncated")

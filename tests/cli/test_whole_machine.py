@@ -190,7 +190,8 @@ class Modes(MachineTest):
         text = trace_text("main call; memcpy; memcpy+4; k_irq call; k_copy ret; k_irq+4 iret;"
                           "memcpy+8").replace("@k_copy", "@memcpy")
         trace = self.write("trace.out", text)
-        self.assertEqual({row["symbol"]: row["self"] for row in self.rows(trace, "--metric", "insts")},
+        rows = self.rows(trace, "--metric", "insts")
+        self.assertEqual({row["symbol"]: row["self"] for row in rows},
                          {"main": "1", "memcpy (user)": "3", "k_irq": "2", "memcpy": "1"})
         rows = by(self.rows(trace, "-c", "--metric", "insts"), "category")
         self.assertEqual([rows[name]["value"] for name in ("copy", "other")], ["1", "0"])

@@ -28,6 +28,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
 # Headers that only describe a file format, which its reader and its writer must agree on.
 FORMAT_HEADERS = re.compile(r".*\.pb-c\.h|stats/record/layout\.h")
 
+
 def layer_of(path: str) -> str:
     return next((layer for layer in MAY_INCLUDE if path.startswith(f"{layer}/")), path)
 

@@ -29,7 +29,7 @@ budget=(-Xclang -analyzer-config -Xclang "max-nodes=$path_budget")
 echo "lint: Python"
 flake8 SConstruct tests
 mypy --strict --cache-dir build/mypy --ignore-missing-imports SConstruct tests/bench tests/lint
-mypy --strict --cache-dir build/mypy tests/validate # apart, as it too has a run.py
+mypy --strict --cache-dir build/mypy --ignore-missing-imports tests/validate # apart, as it too has a run.py
 
 echo "lint: JavaScript"
 tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable \

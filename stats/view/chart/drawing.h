@@ -18,7 +18,7 @@ typedef struct {
     size_t n_series;
     size_t n_categories;
 
-    /* Set by sp_survey_panel(). */
+    /* Set by sp_turn_to_panel(). */
     const SpChart *chart;
     SpExtent extent; /* of the value axis; empty if no value can be drawn */
     char *value_title;

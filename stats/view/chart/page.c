@@ -1,6 +1,6 @@
 /* The whole picture: its size, and the title, legends and small print around a chart's body. */
+#include "stats/view/chart/contents.h"
 #include "stats/view/chart/fit.h"
-#include "stats/view/chart/survey.h"
 #include "util/escape.h"
 
 #define LEAST_NATURAL_WIDTH 340.0
@@ -54,7 +54,7 @@ static void choose_legend(Page *page, const SpDrawing *drawing)
     bool is_stack = drawing->kind == SP_CHART_STACKED;
     if (place == SP_LEGEND_RIGHT || (place == SP_LEGEND_AUTO && is_stack)) {
         SpLegend *legend = &page->series;
-        *legend = sp_survey_series(drawing, is_stack);
+        *legend = sp_series_legend(drawing, is_stack);
         double most_width = page->width > 0 ? BESIDE_SHARE * page->width : NATURAL_BESIDE;
         sp_legend_arrange(legend, INFINITY, INFINITY, 1);
         bool fits = legend->shown <= MOST_BESIDE && legend->width <= most_width &&
@@ -65,7 +65,7 @@ static void choose_legend(Page *page, const SpDrawing *drawing)
             return;
         sp_legend_clear(&page->series);
     }
-    page->series = sp_survey_series(drawing, false);
+    page->series = sp_series_legend(drawing, false);
     sp_legend_arrange(&page->series, MOST_WIDTH_FOR_TEXT, INFINITY, G_MAXUINT);
 }
 
@@ -152,7 +152,7 @@ static void draw_page(Page *page, SpDrawing *drawing)
     page->title = fit_paragraph(page, title_of(drawing), SP_TITLE_SIZE, TITLE_LINES);
     if (page->title->len)
         page->area.top += sp_paragraph_height(page->title, SP_TITLE_SIZE) + SP_GAP;
-    page->marks = sp_survey_marks(drawing);
+    page->marks = sp_marks_legend(drawing);
     sp_legend_arrange(&page->marks, sp_box_width(page->area), INFINITY, G_MAXUINT);
     page->note = fit_paragraph(page, drawing->whole->labels.note, SP_NOTE_SIZE, NOTE_LINES);
     page->area.bottom -= footer_height(page);
@@ -224,10 +224,10 @@ GString *sp_chart_svg(const SpChart *chart, const SpChartStyle *style, SpNotes *
     choose_kind(&drawing);
     bool has_values = false;
     for (size_t panel = 0; panel < sp_chart_panel_count(chart); panel++) {
-        sp_survey_panel(&drawing, panel);
+        sp_turn_to_panel(&drawing, panel);
         has_values |= drawing.extent.low <= drawing.extent.high;
     }
-    sp_survey_panel(&drawing, 0);
+    sp_turn_to_panel(&drawing, 0);
     if (!has_values)
         sp_notes_add(drawing.notes, SP_NOTE_WARNING, NULL, 0, "the chart has no %svalue to draw",
                      drawing.scale_kind == SP_SCALE_LOG ? "positive " : "");

@@ -2,8 +2,8 @@
 #include "stats/view/chart/upright.h"
 
 #include "stats/view/chart/category_axis.h"
+#include "stats/view/chart/contents.h"
 #include "stats/view/chart/fit.h"
-#include "stats/view/chart/survey.h"
 
 #define NATURAL_HEIGHT 230.0
 #define NATURAL_PANEL_HEIGHT 160.0 /* of one among several */
@@ -56,7 +56,7 @@ static bool has_whole_values(const SpDrawing *drawing)
 /* Turns to a panel, and returns the width that its value axis needs. */
 static double arrange_panel(Layout *layout, SpDrawing *drawing, SpBox area, size_t panel)
 {
-    sp_survey_panel(drawing, panel);
+    sp_turn_to_panel(drawing, panel);
     SpPlot *plot = &layout->plot;
     double height = layout->panel_height;
     plot->box.top = panel_top(layout, area, panel) + SP_GAP;

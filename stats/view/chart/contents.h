@@ -5,10 +5,10 @@
 #include "stats/view/chart/legend.h"
 
 /* Turns the drawing to one panel of its chart. */
-void sp_survey_panel(SpDrawing *drawing, size_t panel);
+void sp_turn_to_panel(SpDrawing *drawing, size_t panel);
 
 /* The series, the last first if `reversed`, as beside a stack. */
-SpLegend sp_survey_series(const SpDrawing *drawing, bool reversed);
+SpLegend sp_series_legend(const SpDrawing *drawing, bool reversed);
 
 /* The special marks that the chart has. */
-SpLegend sp_survey_marks(const SpDrawing *drawing);
+SpLegend sp_marks_legend(const SpDrawing *drawing);

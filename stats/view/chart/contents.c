@@ -1,4 +1,4 @@
-#include "stats/view/chart/survey.h"
+#include "stats/view/chart/contents.h"
 
 #include "stats/view/chart/upright.h"
 
@@ -89,7 +89,7 @@ static char *value_title(const SpDrawing *drawing)
     return g_strchug(g_string_free(title, false));
 }
 
-void sp_survey_panel(SpDrawing *drawing, size_t panel)
+void sp_turn_to_panel(SpDrawing *drawing, size_t panel)
 {
     drawing->chart = sp_chart_panel(drawing->whole, panel);
     drawing->extent = value_extent(drawing);
@@ -118,7 +118,7 @@ static SpSwatch series_swatch(const SpDrawing *drawing)
     return has_dots(drawing) ? SP_SWATCH_MARK : SP_SWATCH_BAR;
 }
 
-SpLegend sp_survey_series(const SpDrawing *drawing, bool reversed)
+SpLegend sp_series_legend(const SpDrawing *drawing, bool reversed)
 {
     SpLegend legend = sp_legend_new(SP_LABEL_SIZE);
     if (drawing->style->legend == SP_LEGEND_NONE || drawing->kind == SP_CHART_HEATMAP)
@@ -154,7 +154,7 @@ static unsigned special_marks(const SpDrawing *drawing, size_t category)
     return marks;
 }
 
-SpLegend sp_survey_marks(const SpDrawing *drawing)
+SpLegend sp_marks_legend(const SpDrawing *drawing)
 {
     const char *noise = drawing->chart->labels.noise;
     const char *const meanings[] = {
