@@ -10,7 +10,8 @@
 
 /* Where a path begins: not inside a word or another path, unless after JSON's \n. */
 #define PATH_START "(?:(?<![\\w./~-])|(?<=\\\\n))"
-#define USUAL_HOMES "(?:/[\\w.-]+){0,2}?/(?:home\\d*|homes|Users|users)(?:/users)?/[\\w.@-]+|/root"
+#define USUAL_HOMES \
+    "(?:/[\\w.-]+){0,2}?/(?:home\\d*|homes|Users|users)(?:/users)?/[\\w.@-]+|/u/[\\w.@-]+|/root"
 
 static GRegex *home_regex;
 

@@ -59,6 +59,7 @@ roles:
   cache:
     miss_ticks: [demandMissLatency]      # of every access that missed
     fill_ticks: [demandMshrMissLatency]  # of only the first miss to each line
+    flight_ticks: [overallMshrMissLatency]  # the same, with prefetches
 
   # These histograms have a bucket for each number of operations that a stage can handle at once.
   widths:
@@ -74,8 +75,9 @@ let:
   ruby_fetch_wait: >-
     l1i.misses * ruby_cycle *
     (all.ruby_fetch_latency + all.ruby_load_latency * (1 - min(1, all.ruby_fetch_latency)))
-  data_wait: l1d.fill_ticks / period + ruby_data_wait
-  fetch_wait: l1i.fill_ticks / period + ruby_fetch_wait
+  # An access may also wait for a line that a prefetch has asked for.
+  data_wait: max(l1d.fill_ticks, min(l1d.miss_ticks, l1d.flight_ticks)) / period + ruby_data_wait
+  fetch_wait: max(l1i.fill_ticks, min(l1i.miss_ticks, l1i.flight_ticks)) / period + ruby_fetch_wait
 
 models:
   - name: O3

@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-#define NEARLY_ALL 0.9
-#define HALF 0.5
+#include "stats/measure/likeness.h"
 
 static const char *const side_names[] = {"base", "new"};
 
@@ -72,60 +71,10 @@ static const char *compare_cpus(const SpComparison *comparison, const SpRow *fir
         a_names, b_names);
 }
 
-static bool is_no_name(const char *symbol)
-{
-    static const char *const stand_ins[] = {SP_UNKNOWN_SYMBOL, "[unknown]", "???", "user",
-                                            "kernel",          NULL};
-    return g_strv_contains(stand_ins, symbol) || g_str_has_prefix(symbol, "0x");
-}
-
-static bool is_unresolved(const char *symbol)
-{
-    return g_str_equal(symbol, SP_UNRESOLVED_SYMBOL);
-}
-
-/* The part of a profile's cost that such symbols have, from 0 to 1. */
-static double part_of(const SpComparison *comparison, const SpRow *run,
-                      bool (*is_such)(const char *symbol))
-{
-    double sum = 0;
-    for (guint i = 0; i < run->n_cells; i++) {
-        const SpMeasure *measure = sp_measure_at(comparison->measures, run->columns[i]);
-        if (measure->family == SP_FAMILY_SYMBOL && !measure->is_share && !measure->metric &&
-            is_such(measure->subject))
-            sum += sp_value_to_double(run->values[i]);
-    }
-    return sum / sp_value_to_double(sp_row_value(run, sp_measures_total(comparison->measures)));
-}
-
-/* A cost that vanished only for how its profile was made would pass any limit on its rise. */
 static const char *compare_making(const SpComparison *comparison, const SpRow *first,
                                   const SpRow *second)
 {
-    const char *a = first->record->reduced_with;
-    const char *b = second->record->reduced_with;
-    /* Two profilers are expected to differ, and only their shares are compared. */
-    if (!g_str_equal(first->record->metric.name, second->record->metric.name))
-        return NULL;
-    if (a && b && !g_str_equal(a, b))
-        return sp_measures_printf(comparison->measures,
-                                  "one profile was reduced %s and another %s; reduce both alike, "
-                                  "or give that option here too",
-                                  *a ? a : b, *a && *b ? b : "without that");
-    const SpRow *inexact = first->record->has_commit_times ? second : first;
-    if (first->record->has_commit_times != second->record->has_commit_times &&
-        part_of(comparison, inexact, is_unresolved) > 0)
-        return "one trace has commit times, and another leaves some time 'unresolved'; trace both "
-               "with the same flags";
-    double parts[] = {part_of(comparison, first, is_no_name),
-                      part_of(comparison, second, is_no_name)};
-    double most = fmax(parts[0], parts[1]);
-    if (most >= NEARLY_ALL && fabs(parts[0] - parts[1]) >= HALF)
-        return sp_measures_printf(comparison->measures,
-                                  "one profile has no symbols for %.0f%% of its cost, and another "
-                                  "has them; give --binary, or a program that isn't stripped",
-                                  100 * most);
-    return NULL;
+    return sp_why_made_unlike(comparison->measures, first, second);
 }
 
 typedef const char *(*CompareRuns)(const SpComparison *comparison, const SpRow *first,
@@ -219,6 +168,19 @@ static void look_at_profiles(const SpComparison *comparison, const SpPair *pair,
     }
 }
 
+/* A formula over costs is only as good as the profiles behind it. */
+static void add_evidence_of_operands(const SpComparison *comparison, const SpPair *pair,
+                                     SpEvidence *evidence)
+{
+    SpEvidence costs = sp_weigh_evidence(comparison, pair, SP_FROM_PROFILES);
+    if (!costs.problem && costs.unlike_metric)
+        costs.problem =
+            sp_measures_printf(comparison->measures, "one profile measures %s, and another %s",
+                               costs.metric->name, costs.unlike_metric->name);
+    evidence->problem = costs.problem;
+    evidence->doubt = evidence->doubt ? evidence->doubt : costs.doubt;
+}
+
 SpEvidence sp_weigh_evidence(const SpComparison *comparison, const SpPair *pair, SpSource source)
 {
     SpEvidence evidence = {.problem = find_lost_runs(comparison, pair)};
@@ -235,6 +197,8 @@ SpEvidence sp_weigh_evidence(const SpComparison *comparison, const SpPair *pair,
                                       source == SP_FROM_STATS ? compare_dumps : compare_cpus);
     if (!evidence.problem && comparison->is_gate)
         evidence.problem = evidence.doubt;
+    if (!evidence.problem && source == SP_FROM_STATS && pair->results->formulas_use_costs)
+        add_evidence_of_operands(comparison, pair, &evidence);
     return evidence;
 }
 

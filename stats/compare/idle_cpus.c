@@ -1,5 +1,7 @@
 #include "stats/compare/idle_cpus.h"
 
+#include "stats/measure/stat_glob.h"
+
 /* Caches and TLBs sit under the first CPU's name, but serve whichever CPU has taken over. */
 static bool belongs_to(const char *stat, const char *cpu)
 {
@@ -33,6 +35,32 @@ static const char *explain(SpMeasures *texts, const SpRunRecord *record, const c
     return NULL;
 }
 
+/* What follows the CPU's name in a glob that covers its stats, from the dot on; else NULL. */
+static const char *rest_of_glob(const char *glob, const char *cpu)
+{
+    for (const char *dot = strchr(glob, '.'); dot; dot = strchr(dot + 1, '.')) {
+        g_autofree char *head = g_strndup(glob, (size_t)(dot - glob));
+        if (sp_stat_glob_matches(head, cpu))
+            return dot;
+    }
+    return NULL;
+}
+
+static const char *explain_glob(SpMeasures *texts, const SpRunRecord *record, const char *glob)
+{
+    for (char **cpu = record->busy_cpus; cpu && *cpu; cpu++) {
+        if (rest_of_glob(glob, *cpu))
+            return NULL;
+    }
+    for (char **cpu = record->idle_cpus; cpu && *cpu; cpu++) {
+        const char *rest = rest_of_glob(glob, *cpu);
+        g_autofree char *stat = rest ? g_strconcat(*cpu, rest, NULL) : NULL;
+        if (stat)
+            return explain(texts, record, stat);
+    }
+    return NULL;
+}
+
 /* For the stats that the formula in a column names. */
 static const char *explain_operands(SpMeasures *texts, const SpRunRecord *record, guint column,
                                     const SpStatQuery *query)
@@ -46,6 +74,8 @@ static const char *explain_operands(SpMeasures *texts, const SpRunRecord *record
         const SpTerm *term = sp_term_at(query->terms, i);
         if (term->kind == SP_TERM_STAT && strchr(term->text, '.'))
             reason = explain(texts, record, term->text);
+        else if (term->kind >= SP_TERM_GLOB_SUM && term->kind <= SP_TERM_MEAN_SUM)
+            reason = explain_glob(texts, record, term->text);
     }
     return reason;
 }
@@ -72,6 +102,9 @@ const char *sp_why_idle(const SpComparison *comparison, const SpPair *pair, cons
     }
     bool stayed_zero = sp_value_to_double(change->mean[SP_NEW]) == 0 &&
                        !(sp_value_to_double(change->mean[SP_BASE]) > 0);
+    bool is_total = g_str_equal(change->name, "simInsts") || g_str_equal(change->name, "sim_insts");
+    if (!reason && stayed_zero && is_total)
+        return "it is 0, so no CPU counted an instruction, as under KVM; limit seconds instead";
     if (!reason && stayed_zero && sp_is_ipc(change->name))
         return "it is 0, so that CPU counted no instruction";
     return reason;

@@ -101,6 +101,9 @@ static void find_family(SpImportance *importance, const char *name, Column *colu
 
 static const Column *column_of(SpImportance *importance, const SpChange *change)
 {
+    /* The last of each is ChampSim's. */
+    static const char *const insts[] = {"simInsts", "sim_insts", "cpu0.instructions", NULL};
+    static const char *const times[] = {"simTicks", "sim_ticks", "cpu0.cycles", NULL};
     if (change->column >= importance->columns->len)
         g_array_set_size(importance->columns, change->column + 1);
     Column *column = &g_array_index(importance->columns, Column, change->column);
@@ -109,10 +112,8 @@ static const Column *column_of(SpImportance *importance, const SpChange *change)
     const SpMeasure *measure = sp_measure_at(importance->measures, change->column);
     *column = (Column){
         .is_known = true,
-        .is_insts =
-            g_str_equal(measure->name, "simInsts") || g_str_equal(measure->name, "sim_insts"),
-        .is_ticks =
-            g_str_equal(measure->name, "simTicks") || g_str_equal(measure->name, "sim_ticks"),
+        .is_insts = g_strv_contains(insts, measure->name),
+        .is_ticks = g_strv_contains(times, measure->name),
         .scale = scale_of(measure),
         .weight = weight_of(measure),
     };

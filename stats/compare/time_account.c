@@ -186,12 +186,26 @@ static void explain_causes(SpTimeAccount *account, const SpTimeReader *reader,
     }
 }
 
-SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts facts[SP_SIDES],
+/* Some of gem5's scripts for Ruby make a tick a nanosecond. */
+static SpTimeFacts in_finer_ticks(SpTimeFacts facts, const SpTimeFacts *other)
+{
+    if (!(facts.frequency > 0 && other->frequency > facts.frequency))
+        return facts;
+    double factor = other->frequency / facts.frequency;
+    facts.ticks = sp_value_real(round(factor * sp_value_to_double(facts.ticks)));
+    facts.period *= factor;
+    facts.frequency = other->frequency;
+    return facts;
+}
+
+SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts read[SP_SIDES],
                                    const GArray *settings)
 {
+    const SpTimeFacts facts[] = {in_finer_ticks(read[SP_BASE], &read[SP_NEW]),
+                                 in_finer_ticks(read[SP_NEW], &read[SP_BASE])};
     const SpTimeFacts *base = &facts[SP_BASE];
     const SpTimeFacts *new = &facts[SP_NEW];
-    if (base->counts_cycles != new->counts_cycles || islessgreater(base->frequency, new->frequency))
+    if (base->counts_cycles != new->counts_cycles)
         return NULL;
     SpTimeAccount *account = g_new(SpTimeAccount, 1);
     *account = (SpTimeAccount){

@@ -38,7 +38,7 @@ typedef struct SpTimeAccount {
 } SpTimeAccount;
 
 /* `settings` is an array of SpSettingChange. NULL if the two count time in unlike ticks. */
-SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts facts[SP_SIDES],
+SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts read[SP_SIDES],
                                    const GArray *settings);
 void sp_time_account_free(SpTimeAccount *account);
 

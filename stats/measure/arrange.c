@@ -22,23 +22,43 @@ bool sp_find_column(const SpResults *results, const char *flag, const char *name
 typedef struct {
     guint column;
     int sign;
+    const SpBaselineRule *unranked; /* the rows that have no say; may be NULL */
 } Order;
+
+static bool is_blank(const SpRow *row, const Order *order)
+{
+    return isnan(sp_value_to_double(sp_row_value(row, order->column))) ||
+           (order->unranked && sp_row_is_baseline(row, order->unranked));
+}
 
 static int compare_rows(const void *left, const void *right, void *data)
 {
     const Order *order = data;
-    SpValue a = sp_row_value(*(const SpRow *const *)left, order->column);
-    SpValue b = sp_row_value(*(const SpRow *const *)right, order->column);
-    bool a_is_blank = isnan(sp_value_to_double(a));
-    bool b_is_blank = isnan(sp_value_to_double(b));
-    return a_is_blank || b_is_blank ? a_is_blank - b_is_blank
-                                    : order->sign * sp_value_compare(a, b);
+    const SpRow *a = *(const SpRow *const *)left;
+    const SpRow *b = *(const SpRow *const *)right;
+    if (is_blank(a, order) || is_blank(b, order))
+        return is_blank(a, order) - is_blank(b, order);
+    return order->sign *
+           sp_value_compare(sp_row_value(a, order->column), sp_row_value(b, order->column));
 }
 
-SpResults *sp_sort_rows(SpResults *results, guint column, bool falling)
+/* Where each group has a baseline of its own, their ratios of 1 must not settle the groups' order.
+ */
+static bool has_several_baselines(const SpResults *results, const SpBaselineRule *rule)
+{
+    if (!results->baseline || !sp_results_has_axis(results, rule->axis))
+        return false;
+    guint count = 0;
+    for (guint i = 0; i < results->rows->len; i++)
+        count += sp_row_is_baseline(sp_results_row(results, i), rule);
+    return count > 1;
+}
+
+SpResults *sp_sort_rows(SpResults *results, guint column, bool falling, const SpBaselineRule *rule)
 {
     SpResults *sorted = sp_results_copy(results);
-    g_ptr_array_sort_with_data(sorted->rows, compare_rows, &(Order){column, falling ? -1 : 1});
+    Order order = {column, falling ? -1 : 1, has_several_baselines(results, rule) ? rule : NULL};
+    g_ptr_array_sort_with_data(sorted->rows, compare_rows, &order);
     return sorted;
 }
 

@@ -7,8 +7,9 @@
 bool sp_find_column(const SpResults *results, const char *flag, const char *name, guint *column,
                     GError **error);
 
-/* The rows by their values in `column`. Ties keep their order, and rows without a value go last. */
-SpResults *sp_sort_rows(SpResults *results, guint column, bool falling);
+/* The rows by their values in `column`. Ties keep their order, and rows without a value go last.
+ * So do the baselines of `rule`, if there are several. */
+SpResults *sp_sort_rows(SpResults *results, guint column, bool falling, const SpBaselineRule *rule);
 
 /* Each value as a percentage of its stack: of all `columns` (of guint) in the rows that agree on
  * `axes`. Only those columns are kept. */

@@ -126,16 +126,26 @@ static double find_period(SpMachine *machine, const SpPart *cpu)
            (sp_part_amount(cpu, SP_ROLE_CYCLES) + sp_part_amount(cpu, SP_ROLE_SLEEP));
 }
 
+/* Stats that come from a table or a baseline are not in the file's order. */
+static bool is_last_bucket(const SpPart *cpu, const SpRole *role)
+{
+    for (guint i = cpu->stats->len; i-- > 0;) {
+        const SpRole *other = sp_part_stat(cpu, i)->role;
+        if (other->id == role->id && other->rank == role->rank && other->bucket > role->bucket)
+            return false;
+    }
+    return true;
+}
+
 /* Of the stages' histograms, which differ in rank, the last bucket that has the lowest number. */
 static double narrowest_histogram(SpMachine *machine, const SpPart *cpu)
 {
     const SpRoleStat *narrowest = NULL;
     for (guint i = 0; i < cpu->stats->len; i++) {
         const SpRoleStat *stat = sp_part_stat(cpu, i);
-        const SpRole *next = i + 1 < cpu->stats->len ? sp_part_stat(cpu, i + 1)->role : NULL;
-        bool is_last = !next || next->id != SP_ROLE_WIDTHS || next->rank != stat->role->rank;
-        if (stat->role->id == SP_ROLE_WIDTHS && is_last && stat->role->bucket > 0 &&
-            (!narrowest || stat->role->bucket < narrowest->role->bucket))
+        if (stat->role->id == SP_ROLE_WIDTHS && stat->role->bucket > 0 &&
+            (!narrowest || stat->role->bucket < narrowest->role->bucket) &&
+            is_last_bucket(cpu, stat->role))
             narrowest = stat;
     }
     if (narrowest && machine->sources)

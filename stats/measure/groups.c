@@ -149,7 +149,7 @@ bool sp_group_has_values(const SpGroup *group, const SpColumnWalk *walk)
         else if (!lacking)
             lacking = walk->rows[i];
     }
-    if (lacking && any_has && group->source == SP_FROM_STATS)
+    if (lacking && any_has && group->source == SP_FROM_STATS && !group->results->has_every_stat)
         sp_notes_add(group->notes, SP_NOTE_WARNING, NULL, 0,
                      "%s is empty for the group '%s', since '%s' has none; if gem5 left out a "
                      "zero, use default(NAME, 0)",

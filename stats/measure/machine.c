@@ -75,14 +75,30 @@ bool sp_part_has(const SpPart *part, SpRoleId role)
     return best_rank(part, role) != NO_RANK;
 }
 
+static bool serves(const SpPart *cache, GHashTable *requestors)
+{
+    for (guint i = 0; i < cache->stats->len; i++) {
+        if (g_hash_table_contains(requestors, sp_part_stat(cache, i)->role->requestor))
+            return true;
+    }
+    return false;
+}
+
+static bool is_wanted(const SpPart *part, const SpRole *role, GHashTable *requestors)
+{
+    if (role->is_prefetch)
+        return role->counts_prefetches && (!requestors || serves(part, requestors));
+    return !requestors || g_hash_table_contains(requestors, role->requestor);
+}
+
 static SpValue add_up(const SpPart *part, SpRoleId id, GHashTable *requestors, GPtrArray *sources)
 {
     guint rank = best_rank(part, id);
     SpValue sum = rank == NO_RANK ? SP_ABSENT : sp_value_integer(0);
     for (guint i = 0; rank != NO_RANK && i < part->stats->len; i++) {
         const SpRoleStat *stat = sp_part_stat(part, i);
-        if (stat->role->id != id || stat->role->rank != rank || stat->role->is_prefetch ||
-            (requestors && !g_hash_table_contains(requestors, stat->role->requestor)))
+        if (stat->role->id != id || stat->role->rank != rank ||
+            !is_wanted(part, stat->role, requestors))
             continue;
         sum = sp_value_add(sum, stat->value);
         if (sources)

@@ -166,9 +166,23 @@ static bool made_requests(const SpPart *cache, const SpPart *cpu)
     return false;
 }
 
+/* Ruby takes atomic accesses only in the mode in which they go round the caches. */
+static bool is_noncaching(SpMachine *machine, const SpPart *cpu)
+{
+    if (sp_machine_cpus(machine)->len == sp_machine_cores(machine)->len) /* none took turns */
+        return false;
+    const char *type = sp_machine_parameter(machine, cpu->owner, "type");
+    if (!type || !strstr(type, "Atomic"))
+        return type && strstr(type, "NonCaching");
+    SpSpan system = sp_owner_system(cpu->owner);
+    g_autofree char *name = g_strndup(system.data, system.length);
+    const char *mode = sp_machine_parameter(machine, &(SpOwner){.name = name}, "mem_mode");
+    return g_strcmp0(mode, "atomic_noncaching") == 0;
+}
+
 bool sp_cpu_bypasses_caches(SpMachine *machine, const SpPart *cpu)
 {
-    if (sp_cpu_is_virtual(cpu))
+    if (sp_cpu_is_virtual(cpu) || is_noncaching(machine, cpu))
         return true;
     bool would_be_named = false;
     for (guint i = 0; i < machine->parts->len; i++) {

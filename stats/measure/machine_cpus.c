@@ -309,6 +309,22 @@ static SpValue time_that_passed(SpMachine *machine, const GPtrArray *cores, SpVa
     return sp_value_integer(llround(cycles));
 }
 
+bool sp_machine_has_several_cores(SpMachine *machine)
+{
+    const GPtrArray *cores = sp_machine_cores(machine);
+    if (cores->len != 1)
+        return cores->len > 1;
+    GPtrArray *core = cores->pdata[0];
+    const char *family = ((const SpPart *)core->pdata[0])->owner->family;
+    g_autoptr(GPtrArray) chosen = chosen_cpus(machine);
+    for (guint i = 0; i < chosen->len; i++) {
+        const SpPart *cpu = chosen->pdata[i];
+        if (g_str_equal(cpu->owner->family, family) && !g_ptr_array_find(core, cpu, NULL))
+            return true;
+    }
+    return false;
+}
+
 SpValue sp_machine_cycles(SpMachine *machine)
 {
     if (any_is_virtual(sp_machine_cpus(machine))) {
@@ -321,7 +337,7 @@ SpValue sp_machine_cycles(SpMachine *machine)
     for (guint i = 0; i < cores->len; i++)
         most =
             sp_term_apply(SP_TERM_MAX, most, sp_cpus_sum(machine, cores->pdata[i], SP_ROLE_CYCLES));
-    if (cores->len < 2 || !(sp_value_to_double(most) > 0))
+    if (!sp_machine_has_several_cores(machine) || !(sp_value_to_double(most) > 0))
         return most;
     return time_that_passed(machine, cores, most);
 }

@@ -18,6 +18,9 @@ const GPtrArray *sp_machine_cpus(SpMachine *machine);
 /* The same, as an array of cores. Each is an array of the CPUs that took turns on it. */
 const GPtrArray *sp_machine_cores(SpMachine *machine);
 
+/* Also if only one ran, and the others of its kind slept through the dump. */
+bool sp_machine_has_several_cores(SpMachine *machine);
+
 /* The core that was at work for the longest time; NULL if there is none. */
 const GPtrArray *sp_machine_busiest_core(SpMachine *machine);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stats/measure/formula.h"
+#include "stats/measure/likeness.h"
 #include "util/text.h"
 
 static SpAxes axes_to_match(const SpResults *results, const SpBaselineRule *rule)
@@ -59,6 +60,43 @@ GPtrArray *sp_find_baselines(const SpResults *results, const SpBaselineRule *rul
     return baselines;
 }
 
+/* Whether a filter removed the job that is named as `baseline` is, but with the value of `other`.
+ */
+static bool was_left_out(const SpJobSet *jobs, guint axis, const SpJob *baseline,
+                         const SpJob *other)
+{
+    const SpAxisValue *own = &baseline->values[axis];
+    const SpAxisValue *wanted = &other->values[axis];
+    g_autofree char *name =
+        g_strdup_printf("%.*s%.*s%s", (int)own->name_start, baseline->name,
+                        (int)(wanted->name_end - wanted->name_start),
+                        other->name + wanted->name_start, baseline->name + own->name_end);
+    return g_hash_table_contains(jobs->left_out, name);
+}
+
+SpHole sp_find_hole(const SpResults *results, const SpBaselineRule *rule, SpAxes ignored)
+{
+    SpAxes match = axes_to_match(results, rule) & ~ignored;
+    g_autoptr(GPtrArray) values = sp_partition(results->rows, SP_AXIS_BIT(rule->axis));
+    g_autoptr(GPtrArray) families = sp_partition(results->rows, match);
+    for (guint i = 0; i < families->len; i++) {
+        const GPtrArray *family = families->pdata[i];
+        const SpRow *baseline = NULL;
+        g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+        for (guint j = 0; j < family->len; j++) {
+            baseline = sp_row_is_baseline(family->pdata[j], rule) ? family->pdata[j] : baseline;
+            g_hash_table_add(present, (char *)sp_row_axis(family->pdata[j], rule->axis));
+        }
+        for (guint j = 0; baseline && j < values->len; j++) {
+            const SpRow *example = ((const GPtrArray *)values->pdata[j])->pdata[0];
+            if (!g_hash_table_contains(present, sp_row_axis(example, rule->axis)) &&
+                !was_left_out(results->jobs, rule->axis, baseline->job, example->job))
+                return (SpHole){baseline, sp_row_axis(example, rule->axis), values->len};
+        }
+    }
+    return (SpHole){0};
+}
+
 static SpValue ratio_of(SpValue value, SpValue base)
 {
     return sp_term_apply(SP_TERM_DIVIDE, value, base);
@@ -103,13 +141,18 @@ static const char *lack_of_ratio(const SpResults *ratios, const SpRow *row, cons
         return sp_measures_printf(ratios->measures, "has no ratio: its baseline '%s' is %s",
                                   baseline->name,
                                   sp_run_status_name(baseline->faults[source].status));
-    if (source == SP_FROM_PROFILES &&
-        !sp_metrics_are_alike(&row->record->metric, &baseline->record->metric))
+    if ((source == SP_FROM_STATS && !ratios->formulas_use_costs) ||
+        !sp_row_is_sound(row, SP_FROM_PROFILES) || !sp_row_is_sound(baseline, SP_FROM_PROFILES))
+        return NULL;
+    if (!sp_metrics_are_alike(&row->record->metric, &baseline->record->metric))
         return sp_measures_printf(
             ratios->measures,
             "has no ratio: its profile measures %s, and that of its baseline '%s' %s",
             row->record->metric.name, baseline->name, baseline->record->metric.name);
-    return NULL;
+    const char *unlike = sp_why_made_unlike(ratios->measures, baseline, row);
+    return unlike ? sp_measures_printf(ratios->measures, "has no ratio to '%s': %s", baseline->name,
+                                       unlike)
+                  : NULL;
 }
 
 static void add_ratios(SpResults *ratios, const SpRow *row, const SpRow *baseline, SpNotes *notes)

@@ -21,6 +21,17 @@ static inline bool sp_row_is_baseline(const SpRow *row, const SpBaselineRule *ru
  * all, or if a row could have two. */
 GPtrArray *sp_find_baselines(const SpResults *results, const SpBaselineRule *rule, GError **error);
 
+/* A baseline that lacks a partner for one value of the rule's axis, which other baselines have. */
+typedef struct {
+    const SpRow *baseline; /* NULL if there is no hole */
+    const char *value;
+    guint n_values; /* that the axis has, the baselines' included */
+} SpHole;
+
+/* In a table of runs, for a rule on an axis of the jobs. Partners need not agree on the axes
+ * `ignored`, and a job that a filter removed leaves no hole. */
+SpHole sp_find_hole(const SpResults *results, const SpBaselineRule *rule, SpAxes ignored);
+
 /* Each value over its baseline's. A share becomes one of the baseline's total. A row whose baseline
  * is lacking or failed is missing. */
 SpResults *sp_normalize(SpResults *results, const SpBaselineRule *rule, SpNotes *notes,

@@ -55,6 +55,11 @@ static SpValue of_only_cpu(SpMachine *machine, const SpQuantity *quantity)
     if (!cpu || sp_cpu_is_virtual(cpu) || !sp_cpu_ran(cpu) ||
         !(sp_part_amount(cpu, quantity->role) > 0))
         return SP_ABSENT;
+    bool slept_beside_others =
+        sp_machine_has_several_cores(machine) &&
+        sp_value_to_double(sp_machine_cycles(machine)) > sp_part_amount(cpu, SP_ROLE_CYCLES);
+    if (slept_beside_others)
+        return SP_ABSENT;
     return sp_machine_read(machine, cpu, quantity->role);
 }
 

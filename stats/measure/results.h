@@ -14,8 +14,10 @@ typedef struct SpResults {
     SpMeasures *measures; /* both sides of a comparison share these */
     GPtrArray *rows;      /* of SpRow, in job order */
 
-    SpAxes axes;            /* that hold for all of a row: not those that were collapsed */
-    bool needs[SP_SOURCES]; /* the sources that a row's status is about */
+    SpAxes axes;             /* that hold for all of a row: not those that were collapsed */
+    bool needs[SP_SOURCES];  /* the sources that a row's status is about */
+    bool formulas_use_costs; /* so that values from the statistics rest on the profiles too */
+    bool has_every_stat;     /* none was named, so gaps in one are worth no warning */
     bool is_grouped;
     bool has_front;      /* sp_mark_pareto_front() has been through it */
     bool has_samples;    /* each value is the mean of the row's members, which are repeats */

@@ -100,27 +100,49 @@ static bool weights_fit(const SpResults *runs, const SpShaping *shaping, SpAxes 
     return fit.has_several && !fit.exceeds_whole;
 }
 
+static SpAxes axes_named_like_points(const SpJobSet *jobs)
+{
+    static const char *const names[] = {"point",    "simpoint", "cpt", "checkpoint",
+                                        "interval", "cluster",  NULL};
+    SpAxes axes = 0;
+    for (guint axis = 0; axis < jobs->axes->len; axis++) {
+        g_autofree char *name = g_ascii_strdown(sp_axis_name(jobs, axis), -1);
+        axes |= g_strv_contains(names, name) ? SP_AXIS_BIT(axis) : 0;
+    }
+    return axes;
+}
+
 /* The axes that tell weighted groups apart. A group is one program's points, so its weights come
  * to at most 1. Where that takes more axes than --group-by names, the groups are a later step. */
 static SpAxes weighted_axes(const SpResults *runs, const SpShaping *shaping, SpAxes repeats)
 {
-    SpAxes inner = shaping->weight_axis | repeats;
-    SpAxes outer = runs->axes & SP_JOB_SET_AXES & ~inner;
-    if (inner && weights_fit(runs, shaping, outer))
+    const SpJobWeights *weights = &shaping->weights;
+    bool named_are_programs = !shaping->summary && weights_fit(runs, shaping, shaping->named);
+    SpAxes points = shaping->weight_axis;
+    if (!points && !(shaping->has_group_by && named_are_programs))
+        points = axes_named_like_points(runs->jobs) & ~shaping->named;
+    SpAxes outer = runs->axes & SP_JOB_SET_AXES & ~points & ~repeats;
+    if (points ? sp_fit_weights(runs, weights, outer).has_several
+               : repeats && weights_fit(runs, shaping, outer))
         return outer;
-
-    /* No flag says which axis is the points'. Names go from the general to the particular. */
-    bool named_fit = weights_fit(runs, shaping, shaping->named);
-    if (named_fit && !shaping->summary)
+    if (named_are_programs)
         return shaping->named;
+
+    /* Nothing says which axis is the points'. Names go from the general to the particular. */
     SpAxes axes = shaping->named;
+    SpAxes finest = axes; /* that leave several jobs in a group */
     SpAxes others = outer & sp_results_name_axes(runs) & ~axes;
     for (guint axis = 0; axis < runs->jobs->axes->len; axis++) {
         axes |= others & SP_AXIS_BIT(axis);
-        if ((others & SP_AXIS_BIT(axis)) && weights_fit(runs, shaping, axes))
+        if (!(others & SP_AXIS_BIT(axis)) || !sp_fit_weights(runs, weights, axes).has_several)
+            continue;
+        if (weights_fit(runs, shaping, axes))
             return axes;
+        finest = axes;
     }
-    return inner && !shaping->has_group_by && !named_fit ? outer : shaping->named;
+    if (shaping->summary)
+        return finest;
+    return (points | repeats) && !shaping->has_group_by ? outer : shaping->named;
 }
 
 /* If the repeats are all that the groups collapse, they are the members of those groups. An axis

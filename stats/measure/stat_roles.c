@@ -305,12 +305,14 @@ static const Ending *find_ending(const SpRoleFinder *finder, const char *name)
     return best;
 }
 
-static SpRole role_in_cache(SpRoleFinder *finder, SpRole role, const char *share)
+static SpRole role_in_cache(SpRoleFinder *finder, SpRole role, const Ending *ending,
+                            const char *share)
 {
     if (role.owner->level == SP_LEVEL_OTHER)
         return (SpRole){0};
     role.rank = !*share || g_str_equal(share, "total") ? RANK_TOTAL : RANK_SHARE;
     role.is_prefetch = is_listed(finder, "requestors", "prefetchers", share);
+    role.counts_prefetches = g_str_has_prefix(ending->stem, "overall");
     role.requestor = find_requestor(finder, role.owner, share);
     return role;
 }
@@ -329,7 +331,7 @@ SpRole sp_find_role(SpRoleFinder *finder, const char *name)
     if (role.owner->is_ignored)
         return (SpRole){0};
     if (ending->section == SECTION_CACHE)
-        return role_in_cache(finder, role, sp_stat_element(name));
+        return role_in_cache(finder, role, ending, sp_stat_element(name));
     if (ending->section != SECTION_WIDTHS)
         return role;
 

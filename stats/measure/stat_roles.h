@@ -66,6 +66,7 @@ typedef struct {
     guint rank;           /* among an owner's stats of one role, those of the lowest rank count */
 
     bool is_prefetch;
+    bool counts_prefetches;   /* they then go with whichever requestors use the cache */
     const SpOwner *requestor; /* of a share of a cache's stat, if that may be a CPU; else NULL */
     guint bucket;             /* of one of a stage's `widths` */
 } SpRole;

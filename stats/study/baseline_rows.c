@@ -166,9 +166,13 @@ static SpPeers *evaluate_peers(Evaluator evaluator, GError **error)
     request.keeps_operands = true;
     evaluator.request = &request;
     g_autoptr(SpPeers) peers = sp_peers_new(request.query->terms, evaluator.jobs, error);
-    const GPtrArray *wanted = peers ? sp_peers_wanted(peers) : NULL;
+    if (!peers) {
+        g_prefix_error(error, "in the baseline, which --where may have narrowed too far: ");
+        return NULL;
+    }
+    const GPtrArray *wanted = sp_peers_wanted(peers);
     g_auto(SpNotes) unsaid = {0};
-    for (guint i = 0; wanted && i < wanted->len; i++) {
+    for (guint i = 0; i < wanted->len; i++) {
         const SpJob *job = wanted->pdata[i];
         if (!sp_row_is_sound(sp_baseline_row(evaluator.baseline, job), SP_FROM_STATS))
             continue;

@@ -11,6 +11,20 @@
 #include "stats/study/time_causes.h"
 #include "stats/study/vetting.h"
 
+/* A baseline's ratio to itself is 1, which says nothing for or against a bound. */
+static bool drop_baselines(SpComparison *comparison, const SpBaselineRule *rule, GError **error)
+{
+    if (!rule->text || !sp_results_has_axis(comparison->sides[SP_NEW], rule->axis))
+        return true;
+    for (guint i = comparison->pairs->len; i-- > 0;) {
+        if (sp_row_is_baseline(sp_comparison_pair(comparison, i)->rows[SP_NEW], rule))
+            g_ptr_array_remove_index(comparison->pairs, i);
+    }
+    return comparison->pairs->len ||
+           sp_fail(error, "--normalize: every job has %s, so there is nothing to check",
+                   rule->text);
+}
+
 static SpComparison *pair_rows(const SpStudy *study, SpResults *const tables[SP_SIDES],
                                GError **error)
 {
@@ -31,6 +45,11 @@ static SpComparison *pair_rows(const SpStudy *study, SpResults *const tables[SP_
     if (!flags->baseline)
         sp_pair_by_name(comparison, sp_sides_are_single_runs(study));
     else if (!sp_pair_with_baselines(comparison, &study->sides[SP_NEW].shaping.baseline, error))
+        return NULL;
+    bool has_only_bounds =
+        study->is_gate && study->purpose != SP_STUDY_SAVE && !comparison->has_base;
+    if (has_only_bounds &&
+        !drop_baselines(comparison, &study->sides[SP_NEW].shaping.normalize, error))
         return NULL;
     return g_steal_pointer(&comparison);
 }

@@ -1,5 +1,6 @@
 #include "stats/study/sides.h"
 
+#include "stats/study/cost_operands.h"
 #include "stats/sweep/weights.h"
 #include "util/path.h"
 
@@ -111,6 +112,8 @@ static SpResults *blank_results(const SpStudy *study, const SpJobSet *jobs)
         study->purpose == SP_STUDY_PROFILES || sp_checks_have_costs(wanted);
     runs->needs[SP_FROM_STATS] =
         !runs->needs[SP_FROM_PROFILES] || sp_checks_have_family(wanted, SP_FAMILY_STAT);
+    runs->formulas_use_costs = sp_formulas_use_costs(study->stats);
+    runs->has_every_stat = study->purpose == SP_STUDY_COMPARE && study->compares_all;
     runs->has_margins = study->stats->sum_dumps;
     if (study->purpose == SP_STUDY_PROFILES)
         runs->axes |= SP_AXIS_BIT(SP_AXIS_CPU);
@@ -135,7 +138,7 @@ static bool take_saved_weights(SpStudySide *side, const SpStudySide *new)
     }
     for (guint axis = 0; axis < new->jobs->axes->len; axis++) {
         guint same;
-        if ((new->shaping.weight_axis &SP_AXIS_BIT(axis)) &&
+        if ((SP_AXIS_BIT(axis) & new->shaping.weight_axis) &&
             sp_job_set_find_axis(side->jobs, sp_axis_name(new->jobs, axis), &same, NULL))
             side->shaping.weight_axis |= SP_AXIS_BIT(same);
     }

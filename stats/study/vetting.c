@@ -37,11 +37,11 @@ bool sp_sides_are_single_runs(const SpStudy *study)
 }
 
 /* A file that is in both lists, either of which may be NULL; else NULL. */
-static const char *find_shared(char *const *base, char *const *new)
+static const char *find_shared(char *const *first, char *const *second)
 {
-    for (; base && new &&*base &&*new; base++, new ++) {
-        if (is_one_file(*base, *new))
-            return *new;
+    for (size_t i = 0; first && second && first[i] && second[i]; i++) {
+        if (is_one_file(first[i], second[i]))
+            return second[i];
     }
     return NULL;
 }
@@ -192,8 +192,27 @@ static bool check_rules_suit(const SpStudy *study, GError **error)
     return true;
 }
 
+/* Inside one sweep, a run that left nothing shows only as a hole among the others. */
+static bool check_no_hole(const SpStudy *study, GError **error)
+{
+    const SpStudySide *side = &study->sides[SP_NEW];
+    const SpShaping *shaping = &side->shaping;
+    const SpBaselineRule *rule = shaping->baseline.text ? &shaping->baseline : &shaping->normalize;
+    if (!rule->text || rule->axis >= SP_MAX_AXES)
+        return true;
+    SpHole hole = sp_find_hole(side->runs, rule, shaping->repeats | shaping->weight_axis);
+    bool gets_a_verdict = shaping->baseline.text && hole.n_values == 2;
+    return !hole.baseline || gets_a_verdict ||
+           sp_fail(error,
+                   "a check must see every job, but '%s' has no partner with %s=%s; if that is "
+                   "as it should be, check the others with --where",
+                   hole.baseline->name, sp_axis_name(side->jobs, rule->axis), hole.value);
+}
+
 bool sp_vet_runs(const SpStudy *study, GError **error)
 {
+    if (study->purpose == SP_STUDY_GATE && !study->flags.base && !check_no_hole(study, error))
+        return false;
     bool needs_choice =
         study->reads_stats && (study->purpose == SP_STUDY_GATE || study->purpose == SP_STUDY_SAVE);
     for (SpSide side = SP_SIDES; needs_choice && side-- > 0;) {

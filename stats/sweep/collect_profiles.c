@@ -196,6 +196,11 @@ static bool accept(Collector *collector, SpProfile *owned, const char *path, GEr
                        earlier, profile->cpu);
     g_hash_table_insert(collector->sources, g_strdup(profile->cpu), (char *)path);
 
+    SpMetricId ticks;
+    if (sp_profile_find_metric(profile, "ticks", &ticks, NULL))
+        collector->run->profiled_ticks =
+            MAX(collector->run->profiled_ticks, sp_profile_total(profile, ticks));
+
     if (collector->request->merge_cpus)
         return add_to_sum(collector, g_steal_pointer(&profile), path, error);
     return reduce(collector, g_steal_pointer(&profile), path, error);

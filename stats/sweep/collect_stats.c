@@ -5,6 +5,8 @@
 #include "stats/sweep/dump_region.h"
 #include "stats/sweep/extra_stats.h"
 
+#define TICKS_SLACK 1.01
+
 typedef struct {
     SpRun *run;
     const SpStatsRequest *request;
@@ -34,12 +36,28 @@ static SpEvaluation evaluation_of(Collector *collector, const SpDump *dump)
     return evaluation;
 }
 
+/* A cost of the whole run over a count of one region would look right, and mean nothing. */
+static bool check_profile_fits(const Collector *collector, const SpDump *dump, GError **error)
+{
+    const SpRun *run = collector->run;
+    SpDumpSpan span = sp_dump_span(dump);
+    double start = sp_value_to_double(span.start);
+    double end = sp_value_to_double(span.end);
+    bool may_be_a_part = run->n_dumps > 1 || collector->request->dump.text;
+    if (!may_be_a_part || !((double)run->profiled_ticks > TICKS_SLACK * (end - start)))
+        return true;
+    return sp_fail_at(error, collector->path, dump->line,
+                      "the profile covers more than this dump, so a formula can't mix the two; "
+                      "give --from-tick %.0f --to-tick %.0f, or --dump all --sum-dumps",
+                      start, end);
+}
+
 static void evaluate(Collector *collector, SpDump *dump, SpStatRow *row)
 {
     SpRun *run = collector->run;
     const SpStatsRequest *request = collector->request;
     guint n_own = dump->stats->len;
-    if (run->extra_stats)
+    if (run->extra_stats && !run->refusal && check_profile_fits(collector, dump, &run->refusal))
         sp_dump_add_saved(dump, request->catalog, (const SpSavedStat *)run->extra_stats->data,
                           run->extra_stats->len);
     if (collector->extras && !run->refusal)

@@ -63,6 +63,7 @@ typedef struct {
     char *reduced_with; /* how `reduce` narrowed them beyond the request, if that was asked; or NULL
                          */
     GPtrArray *cpus;    /* of SpCpuResult, in natural order */
+    SpCost profiled_ticks; /* of its longest profile; 0 if none has ticks */
 
     /* A run that is not ok has no rows, except under --dump all. One that was cut short after the
      * dump chosen by number or label is ok, with damage in its notes. */

@@ -6,19 +6,30 @@
 #include "stats/sweep/reduced_files.h"
 #include "util/path.h"
 
+#define BACKUP_NAME "~|[._-](bak|backup|old|orig|prev|saved?|copy)\\d*($|[._-])"
+
 typedef enum {
     SOURCE,  /* gem5 wrote it, or `reduce` did, or it is damaged and must be reported */
     DERIVED, /* a stray if the run has a source */
     COPY,
 } Standing;
 
+static bool is_usual_trace(const char *path)
+{
+    g_autofree char *name = sp_plain_file_name(path);
+    return g_str_equal(name, "trace.out");
+}
+
 static Standing judge_trace(const char *path)
 {
+    if (is_usual_trace(path))
+        return SOURCE;
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_regex_match_simple(BACKUP_NAME, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        return COPY;
     g_autoptr(SpInput) input = sp_is_pipe(path) ? NULL : sp_input_open(path, NULL);
     const SpFormat *format = input ? sp_format_detect(input) : NULL;
-    g_autofree char *name = sp_plain_file_name(path);
-    return !format || format->takes_trace_options || g_str_equal(name, "trace.out") ? SOURCE
-                                                                                    : DERIVED;
+    return !format || format->takes_trace_options ? SOURCE : DERIVED;
 }
 
 /* gem5's own files don't say whose they are. But a CPU is named by its path in a system, and none
@@ -108,7 +119,8 @@ GPtrArray *sp_files_without_strays(const SpRunFiles *files, SpFileKind kind, SpN
             standings[i] == COPY || (standings[i] == DERIVED &&
                                      (has_source || (is_dat && sums_up_others(paths[i], paths))));
         if (!is_stray) {
-            g_ptr_array_add(kept, paths[i]);
+            /* Of two traces of one CPU, the first counts. */
+            g_ptr_array_insert(kept, is_usual_trace(paths[i]) ? 0 : -1, paths[i]);
             continue;
         }
         g_autofree char *name = g_path_get_basename(paths[i]);

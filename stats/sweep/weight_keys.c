@@ -29,10 +29,18 @@ static const char *text_on(const SpJob *job, int axis)
     return axis == JOB_NAME ? job->name : sp_job_value(job, (guint)axis);
 }
 
+/* gem5 names a checkpoint cpt.simpoint_NN_inst_N_weight_W_interval_N_warmup_N. */
+static const char *end_of_point(const char *text)
+{
+    const char *checkpoint = strstr(text, "simpoint_");
+    const char *rest = checkpoint ? strstr(checkpoint, "_inst_") : NULL;
+    return rest ? rest : text + strlen(text);
+}
+
 /* "7" for "simpoint07-run"; NULL if there is no digit. The caller frees it. */
 static char *last_number_in(const char *text)
 {
-    const char *end = text + strlen(text);
+    const char *end = end_of_point(text);
     while (end > text && !g_ascii_isdigit(end[-1]))
         end--;
     const char *start = end;

@@ -146,6 +146,26 @@ class Weights(RunsTest):
                                      "--weights", "sp/{bench}.weights", key="bench"),
                          dict.fromkeys(numberings, self.CPI))
 
+    def test_runs_named_as_gem5_names_its_checkpoints(self):
+        self.make_bench("mcf", ["02", "00", "01"],
+                        "{}/cpt.simpoint_{}_inst_9000_weight_0.5_interval_100_warmup_7")
+        values = self.column("cpi", "runs", "-s", "cpi", "--weights", "sp/mcf.weights").values()
+        self.assertEqual(list(values), [self.CPI])
+
+    def test_programs_stay_apart_whatever_their_weights_come_to(self):
+        cpis = {"a_1": 1, "a_2": 3, "b_1": 8, "b_2": 8}
+        for name, cpi in cpis.items():
+            self.run_of(f"x/{name}", cycles=1000 * cpi)
+        for weight, status in (50, "ok"), (0.52, "ok"), (0.25, "partial"):
+            self.write("w.csv", "".join(f"x/{name},{weight}\n" for name in cpis))
+            self.write("w.json", json.dumps(dict.fromkeys("ab", dict.fromkeys("12", weight))))
+            for file, axis in ("w.json", "p"), ("w.csv", "point"):
+                row, = self.rows("stats", "runs", "--pattern", f"{{c}}/{{b}}_{{{axis}}}", "-s",
+                                 "cpi", "--weights", file, "--group-by", "c", "--summary", "min")
+                self.assertEqual((row["status"], float(row["cpi"])), (status, 2), (weight, file))
+        rows = self.rows("stats", "runs", "--pattern", "x/{b}_{point}", "--weights", "w.csv")
+        self.assertEqual([row["status"] for row in rows], ["partial", "partial"])
+
     def test_one_benchmark_needs_no_pattern(self):
         self.make_bench("mcf", [2, 0, 1])
         for name in ("sp/mcf.weights", "sp/mcf.simpts"):

@@ -45,6 +45,12 @@ class CausesTest(StatsTest):
 
 
 class Account(CausesTest):
+    def test_runs_whose_ticks_are_of_unlike_length(self):
+        coarse = {**machine(3000, period=1), "simFreq": 10**9}
+        self.assertEqual(self.split(*self.sides({**machine(1000, 1000), **atomic(1000, 1000)},
+                                                {**coarse, **atomic(3000, 3000)})),
+                         {"insts": 2000 * 1000})
+
     def test_the_first_cause_of_real_slowdowns(self):
         runs = [run for run in sorted(SLOWDOWNS.glob("*/*")) if run.name != "base"]
         self.assertEqual(len(runs), 16)

@@ -3,6 +3,7 @@ import json
 import os
 
 from compare_support import CACHE_SWEEP, RULES, CompareTest, cells, dump_text
+from exec_support import trace_text
 from support import NETSWEEP
 
 IPC = ("--max-drop", "ipc=2%")
@@ -141,6 +142,27 @@ class Cpus(Gate):
         self.write("new/b_1/stats.txt", "")
         self.assertIn("b_1", self.failure(*flags))
 
+    def test_a_glob_in_a_formula_that_covers_only_cpus_that_never_ran(self):
+        self.pair({**core(0, 0), **core(200, 100, "system.switch_cpus")},
+                  {**core(0, 0), **core(100, 100, "system.switch_cpus")})
+        for glob, said in ("system.cpu*", "switch_cpus did"), ("system.*cpu*", "-50.00%"):
+            self.assertIn(said, self.failure("base", "new", "-s", f"x = sum({{{glob}.ipc}})",
+                                             "--max-drop", "x=2%"))
+
+    def test_a_run_that_left_nothing_inside_one_sweep(self):
+        for name in "base/a", "base/b", "x/a", "x/b", "y/a":
+            self.run_of(f"runs/{name}", core(100 if name.startswith("base") else 150, 100))
+        sweep = ("runs", "--pattern", "{design}/{bench}")
+        for flags in (("--baseline", "design=base", *IPC),
+                      ("--normalize", "design=base", "--min", "ipc=1.2")):
+            self.assertIn("'base/b' has no partner with design=y",
+                          self.refusal("check", *sweep, *flags))
+            self.call("check", *sweep, *flags, "--where", "bench=a")
+            self.call("check", *sweep, *flags, "--where", "design=base,x")
+            self.refusal("check", *sweep, *flags, "--where", "design=base")
+        self.run_of("runs/y/b", core(150, 100))
+        self.call("check", *sweep, "--baseline", "design=base", *IPC, "--exclude", "y/b")
+
     def test_a_core_can_be_chosen(self):
         self.run_of("runs/a", {**core(70, 100, "system.cpu0"), **core(24, 100, "system.cpu1")})
         self.call("check", "runs", "--min", "ipc=0.3")
@@ -158,6 +180,26 @@ class Profiles(Gate):
         self.write("rules.yaml", RULES)
         self.assertIn("no symbols", self.failure("base", "new", "--rules", "rules.yaml",
                                                  "--max-rise", "category:copy=5%"))
+
+    def test_a_formula_or_a_ratio_needs_like_profiles_too(self):
+        self.run_of("runs/base", core(10, 10), {"main;memcpy": 50, "main": 50})
+        self.run_of("runs/new", core(10, 10), {"unknown": 400})
+        formula = ("-s", "x = {symbol:memcpy} / insts")
+        self.assertIn("no symbols",
+                      self.failure("runs/base", "runs/new", *formula, "--max-rise", "x=5%"))
+        for limit in (*formula, "--max", "x=1.05"), ("--max", "symbol:memcpy=1.05"):
+            self.assertIn("no symbols", self.failure("runs", "--pattern", "{side}",
+                                                     "--normalize", "side=base", *limit))
+
+    def test_a_formula_takes_no_whole_profile_over_one_dump(self):
+        self.dumps("run", timed(30, 4, 4), timed(10, 4, 8))
+        steps = ";".join(f"fib+{4 * step}" for step in range(9))  # 500 ticks apart
+        self.write("run/trace.out", trace_text(steps))
+        flags = ("stats", "run", "-s", "x = {symbol:fib} / insts")
+        self.assertIn("--from-tick 2000 --to-tick 4000", self.refusal(*flags, "--dump", "2"))
+        row, = self.rows(*flags, "--dump", "2", "--from-tick", 2000, "--to-tick", 4000)
+        self.assertEqual(row["x"], "200")
+        self.assertEqual(self.rows(*flags, "--dump", "all", "--sum-dumps")[0]["x"], "100")
 
     def test_a_profile_with_gaps_is_compared_but_passes_no_gate(self):
         sample = "app 1 1.0: {} cycles:\n\t1 parse (m)\n\n"

@@ -69,6 +69,24 @@ class Stack(StatsTest):
                                 **cache("icache", 99, 4, 100), **cache("dcache", 99, 20, 100)})
             self.assertEqual(self.cycles_of(stats), [250, 0, 350, 2000, 400, 0])
 
+    def test_a_wait_for_a_prefetched_line_is_memorys(self):
+        misses = {"dcache.demandAccesses::total": 99, "dcache.demandMisses::total": 20,
+                  "dcache.demandMissLatency::total": 2000 * PERIOD}
+        for requestor, cycles in ("cpu.data", 100), ("cpu.dcache.prefetcher", 2500):
+            misses[f"dcache.overallMshrMissLatency::{requestor}"] = cycles * PERIOD
+        stats = core(3000, {"rename.runCycles": 125, "rename.blockCycles": 2875, **misses,
+                            "dcache.demandMshrMissLatency::cpu.data": 100 * PERIOD})
+        self.assertEqual(self.cycles_of(stats), [125, 0, 0, 2000, 875, 0])
+
+    def test_a_baseline_gives_each_run_its_own_width(self):
+        for width in 2, 8:
+            self.run_with(f"w{width}", core(3000, {
+                **{f"numIssuedDist::{bucket}": 1 for bucket in range(width + 1)},
+                "rename.runCycles": 3000}))
+        self.call("check", "runs", "--save", "b.json")
+        self.assertEqual([row["cpi_base"] for row in self.rows("stats", "b.json", *FLAGS)],
+                         ["0.5", "0.125"])
+
     def test_several_cores_give_the_stack_of_the_busiest(self):
         stats = {**core(4000, {"num_busy_cycles": 1000, "num_idle_cycles": 3000}, "system.cpu0"),
                  **core(4000, {"num_busy_cycles": 1600, "num_idle_cycles": 2400}, "system.cpu1")}

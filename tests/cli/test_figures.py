@@ -55,6 +55,13 @@ class Looks(Figures):
         chart = self.plot("-s", "speed", "--sort-by", "speed")
         self.assertEqual(chart.texts("category"), ["c", "a", "b"])
 
+    def test_speed_ups_are_sorted_without_their_baselines(self):
+        for sign in 1, -1:
+            rows = self.rows("stats", *PATTERN, "-s", "speed", "--normalize", "cpu=old", "--pivot",
+                             "cpu", "--sort-by", "speed" if sign > 0 else "-speed")
+            gains = [sign * float(row["new"]) for row in rows]
+            self.assertEqual((gains, len(set(gains))), (sorted(gains), 3))
+
     def test_a_stat_that_only_sorts_is_not_shown(self):
         rows = self.rows("stats", *PATTERN, "-s", "speed", "--sort-by", "cost")
         self.assertEqual([row["speed"] for row in rows], ["1", "2", "0.25", "9", "3", "1.5"])

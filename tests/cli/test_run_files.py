@@ -112,6 +112,16 @@ class Strays(ReduceTest):
         (self.dir / (TRACE + ".callgrind")).unlink()
         self.assert_counted_once(WHOLE)
 
+    def test_the_backup_of_an_earlier_trace(self):
+        self.write(TRACE + ".gz", gzip.compress(trace_text().encode()))
+        earlier = trace_text(callee="earlier")
+        for name in ".bak", ".gz.old", "~":
+            self.write(TRACE + name, earlier)
+        self.assert_counted_once(WHOLE)
+        self.write(TRACE + ".1", earlier)
+        self.assertEqual({row["symbol"] for row in self.rows("run")}, set(WHOLE))
+        self.assertIn("trace.out.1: skipped", self.refusal("run", "--strict"))
+
     def test_sums_and_backups_beside_gem5s_own_files(self):
         for cpu, count in (("system.cpu0", 1), ("system.cpu1", 2)):
             self.write(f"run/profile.{cpu}.dat", dat_text({"f": count}))

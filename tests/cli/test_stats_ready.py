@@ -99,6 +99,20 @@ class Ready(StatsTest):
         self.check({**stats, **clocks, "system.cpu0.quiesceCycles": 9, "simTicks": 10**6},
                    {"cycles": 2000})
 
+    def test_so_does_one_beside_cores_that_never_woke(self):
+        stats = {**cpu(1000, 500, "system.cpu0"), "system.cpu0.ipc": 2, **cpu(0, 0, "system.cpu1"),
+                 "system.clk_domain.clock": 500}
+        self.check({**stats, "simTicks": 500 * 1000}, {"cycles": 1000, "ipc": 1})
+        self.check({**stats, "simTicks": 500 * 500}, {"cycles": 500, "ipc": 2})
+
+    def test_a_fast_forward_goes_round_rubys_caches(self):
+        stats = {**cpu(1000, 2000, "system.switch_cpus"), **cpu(999000, 10**6),
+                 **ruby("system.l1d", 50, 400)}
+        for mode, mpki in ("atomic_noncaching", 50), ("atomic", 0.05):
+            self.write("runs/a/config.ini",
+                       f"[system]\nmem_mode={mode}\n[system.cpu]\ntype=BaseAtomicSimpleCPU\n")
+            self.check(stats, {"l1d_mpki": mpki})
+
     def test_kvm_gives_no_ipc_even_with_the_hosts_cycles(self):
         kvm = {"system.cpu.numVMExits": 7, "system.cpu.ipc": 0}
         self.check({**cpu(0, 900), **kvm}, {"insts": None, "ipc": None}, says="KVM")

@@ -147,6 +147,7 @@ static void label_part(SpDrawing *drawing, size_t series, double value, SpBox pa
     SpTextPlace place = {
         "part", (part.left + part.right) / 2, (part.top + part.bottom) / 2, size, SP_ANCHOR_MIDDLE,
         0};
+    sp_clear_hatching(&drawing->canvas, series, place, sp_label_width(text, size));
     sp_draw_text_on(&drawing->canvas, place, text, sp_fill_of(&drawing->canvas, series));
 }
 

@@ -130,6 +130,19 @@ static void hatch_bar(SpCanvas *canvas, size_t series, SpBox box)
                            canvas->id, hatch);
 }
 
+void sp_clear_hatching(SpCanvas *canvas, size_t series, SpTextPlace place, double width)
+{
+    if (round_of(canvas, series) == 0)
+        return;
+    SpBox box = {.left = place.x - width / 2,
+                 .right = place.x + width / 2,
+                 .top = place.y - place.size / 2,
+                 .bottom = place.y + place.size / 2};
+    open_rect(canvas, "backing", box);
+    g_string_append_printf(canvas->svg, " fill=\"#%06x\" pointer-events=\"none\"/>\n",
+                           sp_fill_of(canvas, series));
+}
+
 void sp_draw_bar(SpCanvas *canvas, const char *role, size_t series, SpBox box)
 {
     bool outlined = !canvas->is_seamless &&

@@ -101,6 +101,9 @@ void sp_draw_text(SpCanvas *canvas, SpTextPlace place, const char *text);
 /* In black or white, whichever reads better on `fill`. */
 void sp_draw_text_on(SpCanvas *canvas, SpTextPlace place, const char *text, SpColour fill);
 
+/* Makes room for a centred text on a bar of this series, if that is hatched. */
+void sp_clear_hatching(SpCanvas *canvas, size_t series, SpTextPlace place, double width);
+
 /* Lines of text, from `place.y` as their top edge. */
 void sp_draw_lines_of_text(SpCanvas *canvas, SpTextPlace place, const GPtrArray *lines);
 

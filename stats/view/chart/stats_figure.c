@@ -101,7 +101,8 @@ static bool sort(const SpFigure *figure, SpResults **results, GError **error)
         return true;
     if (!sp_find_column(*results, "--sort-by", sort_name(figure), &column, error))
         return false;
-    sp_results_advance(results, sp_sort_rows(*results, column, *text == '-'));
+    const SpBaselineRule *rule = &figure->study->sides[SP_NEW].shaping.normalize;
+    sp_results_advance(results, sp_sort_rows(*results, column, *text == '-', rule));
     return true;
 }
 
