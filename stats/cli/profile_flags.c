@@ -13,7 +13,8 @@ const SpFlag sp_source_flags[] = {
      "The input's format (default: recognised by content)"},
     {"system", 0, SP_FLAG_TEXT, AT(system), "NAME",
      "Only this system's CPUs, or all (default: the job's system)"},
-    {"cpus", 'C', SP_FLAG_TEXT, AT(cpus), "LIST", "Only these CPU numbers, as in 0,1 or 0-3"},
+    {"cpus", 'C', SP_FLAG_TEXT, AT(cpus), "LIST",
+     "Only these CPU numbers, as in 0,1 or 0-3; under --split mode, also kernel or 0.user"},
     {"metric", 0, SP_FLAG_LIST, AT(metrics), "NAME",
      "The cost to use, such as ticks or insts (default: the profile's main one); repeat it for a "
      "column each"},

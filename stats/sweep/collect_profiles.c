@@ -307,11 +307,14 @@ static void report_absent_cpus(const Collector *collector)
     SpRun *run = collector->run;
     const char *system = run->job->system;
     const GArray *wanted = collector->request->cpu_numbers;
+    const char *choice = collector->request->mode ? "with that mode (under --split mode)"
+                         : wanted                 ? "with such a number"
+                                                  : "";
     if (g_hash_table_size(collector->sources) == 0 && collector->passed_over &&
         !collector->lack_of_metric) {
         sp_notes_add(&run->notes, SP_NOTE_DAMAGE, run->job->dir, 0,
-                     "no CPU %s%s%s here; it has: %s", wanted ? "with such a number" : "",
-                     system ? (wanted ? " in the system " : "of the system ") : "",
+                     "no CPU %s%s%s here; it has: %s", choice,
+                     system ? (*choice ? " in the system " : "of the system ") : "",
                      system ? system : "", collector->passed_over->str);
         run->profile_status = SP_RUN_MISSING;
         return;

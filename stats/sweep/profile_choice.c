@@ -56,6 +56,20 @@ static bool check_metrics(char *const *metrics, GError **error)
     return true;
 }
 
+/* "0-3", "kernel" or "0-3.kernel" */
+static bool choose_cpus(SpProfileRequest *request, const char *text, GError **error)
+{
+    const char *dot = strrchr(text, '.');
+    const char *last = dot ? dot + 1 : text;
+    if (g_str_equal(last, "user") || g_str_equal(last, "kernel"))
+        request->mode = last;
+    if (request->mode == text)
+        return true;
+    g_autofree char *numbers = g_strndup(text, request->mode ? (size_t)(dot - text) : strlen(text));
+    request->cpu_numbers = sp_parse_cpu_list(numbers, error);
+    return request->cpu_numbers != NULL;
+}
+
 bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *flags,
                              const SpJobSet *jobs, bool needs_rules, GError **error)
 {
@@ -71,11 +85,8 @@ bool sp_make_profile_request(SpProfileRequest *request, const SpProfileFlags *fl
         !compile_optional(flags->hide, &request->filter.hide, error))
         return false;
 
-    if (flags->cpus) {
-        request->cpu_numbers = sp_parse_cpu_list(flags->cpus, error);
-        if (!request->cpu_numbers)
-            return false;
-    }
+    if (flags->cpus && !choose_cpus(request, flags->cpus, error))
+        return false;
     if (needs_rules || flags->no_idle || flags->rules) {
         request->rules = load_rules(flags, jobs, error);
         if (!request->rules)

@@ -9,6 +9,9 @@ bool sp_profile_request_takes_cpu(const SpProfileRequest *request, const char *s
     /* A task's name has no system where its trace has only one. */
     if (!sp_system_owns(system, cpu) && !g_str_has_prefix(cpu, SP_TASK_PREFIX))
         return false;
+    const char *dot = strrchr(cpu, '.');
+    if (request->mode && !g_str_equal(dot ? dot + 1 : cpu, request->mode))
+        return false;
     const GArray *numbers = request->cpu_numbers;
     return !numbers || sp_cpu_list_has(numbers, sp_cpu_number(system, cpu));
 }

@@ -11,6 +11,7 @@
 typedef struct {
     SpReadOptions read;  /* the sweep fills in `threads` and `progress` */
     GArray *cpu_numbers; /* of uint64_t; NULL for all the CPUs of the job's system */
+    const char *mode;    /* "user" or "kernel", for only that mode's profiles; else NULL */
     bool merge_cpus;
     const char *metric;        /* NULL for each profile's main one */
     char *const *more_metrics; /* NULL, or a list that ends with NULL */

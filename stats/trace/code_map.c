@@ -6,9 +6,7 @@
 /* gem5 prints the nearest symbol below an address, however far that is. */
 #define MAX_FUNCTION_SIZE (16 << 20)
 
-/* gem5 adds copies of a kernel's symbols at their physical addresses, among users' code. With a
- * RISC-V boot loader, the real ones get a prefix too. */
-#define PHYSICAL_PREFIX "kernel_init."
+/* With a RISC-V boot loader, gem5 gives the kernel's symbols a prefix. */
 #define KERNEL_PREFIX "kernel."
 
 /* There gem5 also drops the names of the entry code, which Linux starts with this. */
@@ -35,6 +33,13 @@ static const char *const fixed_functions[] = {
 static const char *const end_marks[] = {"_end",        "__end__",      "_edata",
                                         "__bss_start", "_bss_end__",   "__bss_end__",
                                         "__BSS_END__", "__per_cpu_end"};
+
+/* How the kernel's symbols at users' addresses start: gem5's copies at physical addresses, and the
+ * linker's constants. gem5 prints one for a user's instruction whose fault has changed the mode. */
+static const char *const stray_kernel_symbols[] = {
+    "kernel_init.", "PECOFF_", "__pecoff_",     "_kernel_flags_le", "_kernel_offset_le",
+    "__efistub_",   "__crc_",  "phys_startup_", "_kernel_size_le",  "kexec_control_code_size",
+};
 
 /* The kernel and a program may each have a function of one name, such as memcpy. */
 static SpSymbolId add_name(SpCodeMap *code, SpSpan name, SpSpace space)
@@ -91,8 +96,7 @@ void sp_code_map_clear(SpCodeMap *code)
 static bool names_a_function(const SpExecLine *line)
 {
     if (line->symbol.length == 0 || line->symbol.data[0] == '$' ||
-        sp_span_is_binary(line->symbol) || line->offset >= MAX_FUNCTION_SIZE ||
-        sp_span_starts_with(line->symbol, PHYSICAL_PREFIX))
+        sp_span_is_binary(line->symbol) || line->offset >= MAX_FUNCTION_SIZE)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(end_marks); i++) {
         if (sp_span_is(line->symbol, end_marks[i]))
@@ -109,6 +113,7 @@ static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *pl
     if (!is_last && !names_a_function(line))
         return;
     place->may_be_init = line->offset && sp_span_is(line->symbol, "_init");
+    place->start = place->pc - line->offset;
     if (place->may_be_init || sp_span_is(line->symbol, "_PROCEDURE_LINKAGE_TABLE_")) {
         place->function = SP_FUNCTION_PLT;
     } else {
@@ -116,7 +121,6 @@ static void name_from_trace(SpCodeMap *code, const SpExecLine *line, SpPlace *pl
             is_last ? code->last_printed : add_function(code, line->symbol, place->space);
         code->last_printed = place->function;
         code->last_space = place->space;
-        place->start = place->pc - line->offset;
         place->is_entry = line->offset == 0;
         place->may_be_thumb = line->offset % 2 && !(line->has_pc && line->pc % 2);
     }
@@ -226,10 +230,26 @@ static void find_instruction(SpCodeMap *code, const SpExecLine *line, SpPlace *p
         code->instructions.rows[place->row].text = text;
 }
 
+static bool is_stray_kernel_symbol(SpSpan symbol)
+{
+    sp_span_skip_prefix(&symbol, KERNEL_PREFIX);
+    for (size_t i = 0; symbol.length && i < G_N_ELEMENTS(stray_kernel_symbols); i++) {
+        if (symbol.data[0] == stray_kernel_symbols[i][0] &&
+            sp_span_starts_with(symbol, stray_kernel_symbols[i]))
+            return true;
+    }
+    return false;
+}
+
 SpPlace sp_code_map_find(SpCodeMap *code, const SpExecLine *printed)
 {
     SpExecLine line = *printed;
     SpPlace place = unnamed_place(code, &line);
+    place.has_faulted = place.space == SP_SPACE_USER && is_stray_kernel_symbol(line.symbol);
+    if (place.has_faulted) {
+        line.symbol = (SpSpan){0};
+        line.offset = 0;
+    }
     if (place.space == SP_SPACE_KERNEL)
         sp_span_skip_prefix(&line.symbol, KERNEL_PREFIX);
     if (!code->elf || !name_from_elf(code, &line, &place))

@@ -54,6 +54,7 @@ typedef struct {
     bool is_entry;
     bool may_be_thumb; /* named by the trace alone, at an odd offset */
     bool may_be_init;  /* stubs print as _init+N, and so does _init itself */
+    bool has_faulted;  /* a user's instruction that was printed as the kernel's */
     uint8_t space;     /* SpSpace */
     uint8_t role;      /* SpRole */
 } SpPlace;

@@ -71,8 +71,10 @@ static void run_after_wait(SpMachine *machine, const SpOp *line, const SpOp *op,
 {
     SpThread *thread = op->site.thread;
     SpCpu *cpu = thread->cpu;
-    bool is_charged =
-        sp_begins_instruction(thread, &line->site) && sp_arrive(machine, thread, &line->site, tick);
+    thread->skips_no_operation = op->sequence && op->sequence == thread->last_op.sequence + 1;
+    bool begins = sp_begins_instruction(thread, &line->site);
+    bool is_charged = sp_line_arrives(thread, &line->site, begins, tick) &&
+                      sp_arrive(machine, thread, &line->site, tick);
     bool follows_squash = !is_charged && sp_count_squash(thread, op);
     uint64_t dispatched = dispatch_of(cpu, op, tick, follows_squash);
     if (follows_squash)
@@ -94,6 +96,25 @@ static void run_at_once(SpMachine *machine, const SpOp *line, const SpOp *op)
     run(machine, line);
 }
 
+/* O3 goes to sleep as the instruction executes, and commits it only on waking. */
+static bool has_slept(const SpOp *line, const SpOp *op, uint64_t tick)
+{
+    const SpThread *thread = op->site.thread;
+    uint64_t soon = thread->meter.tick + thread->cpu->long_gap;
+    return line->site.operation.flow == SP_FLOW_SLEEP && sp_thread_has_run(thread) &&
+           op->tick <= soon && tick > soon;
+}
+
+static void run_first(SpMachine *machine, const SpOp *line, const SpOp *op, uint64_t tick)
+{
+    if (G_LIKELY(!has_slept(line, op, tick))) {
+        run_after_wait(machine, line, op, tick);
+        return;
+    }
+    run_at_once(machine, line, op);
+    sp_arrive(machine, op->site.thread, &line->site, tick);
+}
+
 static void run_thread(SpMachine *machine, SpThread *thread, const SpOp *first, const SpOp *end,
                        uint64_t tick)
 {
@@ -107,7 +128,7 @@ static void run_thread(SpMachine *machine, SpThread *thread, const SpOp *first, 
             continue;
         const SpOp *op = line + is_heading(line, end);
         if (n_done++ == 0 && tick != SP_NO_TICK)
-            run_after_wait(machine, line, op, tick);
+            run_first(machine, line, op, tick);
         else
             run_at_once(machine, line, op);
         if (op != line)

@@ -37,6 +37,8 @@ static void take_parameter(SpSpan section, SpSpan key, SpSpan value, void *confi
         config_of(configs, section)->front_end_cycles += count_of(value);
     else if (sp_span_is(key, "numROBEntries"))
         config_of(configs, section)->reorder_buffer_size = count_of(value);
+    else if (sp_span_is(key, "full_system"))
+        config_of(configs, section)->is_full_system = sp_span_is(value, "true");
 }
 
 GHashTable *sp_cpu_configs_beside(const char *trace)

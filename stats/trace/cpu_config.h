@@ -7,6 +7,7 @@ typedef struct {
     SpStamps stamps; /* of its Exec lines alone; undecided if this is no CPU of a known model */
     uint32_t front_end_cycles;
     uint32_t reorder_buffer_size;
+    bool is_full_system; /* only the section `root` says */
 } SpCpuConfig;
 
 /* The name of a section → SpCpuConfig. Empty if there is no such file, or it can't be read. */

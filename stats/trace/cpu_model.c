@@ -13,6 +13,7 @@
 
 /* A CPU with fewer is taken to be like its namesakes. */
 #define ENOUGH_INSTRUCTIONS 200
+#define ENOUGH_LINES 1000
 
 /* Minor commits two instructions a cycle, unless it is told otherwise. */
 #define WIDE_GROUP 3
@@ -40,6 +41,26 @@ static const SpOp *op_at(const GArray *ops, guint index)
 static bool is_of(const SpOp *op, const SpCpu *cpu)
 {
     return op->site.thread && op->site.thread->cpu == cpu;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/* O3PipeView's stages are whole cycles after their fetch. Returns 0 if there are none. */
+static uint64_t find_step_of_stages(const GArray *ops)
+{
+    uint64_t step = 0;
+    const SpOp *fetch = NULL;
+    for (guint i = 0; i < ops->len; i++) {
+        const SpOp *op = op_at(ops, i);
+        if (op->site.operation.kind == SP_LINE_FETCH)
+            fetch = op;
+        else if (op->site.operation.kind > SP_LINE_FETCH && fetch && op->tick > fetch->tick)
+            step = common_divisor(op->tick - fetch->tick, step);
+    }
+    return step;
 }
 
 /* The least step between the ticks of lines of one kind. */
@@ -200,6 +221,9 @@ void sp_decide_cpu_models(const GPtrArray *cpus, const GArray *ops, GHashTable *
             if (takes_thin || !is_thin)
                 decide(cpu, &evidence, g_hash_table_lookup(configs, cpu->name),
                        is_thin ? decided_namesake(cpus, cpu) : NULL);
+            /* In a few lines, no two fetches may be a single cycle apart. */
+            if (takes_thin && cpu->stamps == SP_STAMP_PIPE_VIEW && ops->len < ENOUGH_LINES)
+                cpu->cycle = common_divisor(cpu->cycle, find_step_of_stages(ops));
         }
     }
 }

@@ -341,7 +341,10 @@ bool sp_is_likely_next(const SpGuest *guest, const SpStack *stack, SpStep from, 
     bool changes_space = from.space != to->space && from.flow != SP_FLOW_TRAP_RETURN;
     if (changes_space && is_named && !to->is_entry && !to->role)
         return false;
-    if (goes_on || to->is_entry || sp_is_certain_trap(guest, stack, from, to))
+    if (sp_skips_return_to_user(guest, from, to))
+        return false;
+    bool may_enter = from.flow != SP_FLOW_NEXT || stack->ledger->code->has_kernel;
+    if (goes_on || (to->is_entry && may_enter) || sp_is_certain_trap(guest, stack, from, to))
         return true;
     switch (from.flow) {
     case SP_FLOW_JUMP:

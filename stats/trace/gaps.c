@@ -8,9 +8,11 @@
 /* A pipeline may report a tick a little early; one that is this early starts another run. */
 #define MAX_SKEW_TICKS 10000000
 
-/* In long gaps, which are 32 cycles: the longest stall that is usual, and the longest there is. */
-#define USUAL_STALL 32
+/* In long gaps: the longest stall that there is. */
 #define LONGEST_STALL 625
+
+/* Cycles that commit operations without a line. Even the shortest visit to the kernel has more. */
+#define MOST_UNSEEN_CYCLES 16
 
 #define RISC_INSTRUCTION_SIZE 4
 
@@ -117,6 +119,19 @@ static void spend_around_holes(SpMachine *machine, SpThread *thread, SpPayer pay
     sp_spend_on(machine, thread, payer, until, kind);
 }
 
+/* Of the states of a mode that wasn't traced, only the cycles that commit are known. */
+static void spend_in_other_mode(SpMachine *machine, SpThread *thread, SpPayer payer, uint64_t until)
+{
+    const SpCpu *cpu = thread->cpu;
+    if (!sp_cpu_has_commit_times(cpu)) {
+        spend_around_holes(machine, thread, payer, until, SP_TICKS);
+        return;
+    }
+    uint64_t computing = MIN(cpu->n_unseen_cycles * cpu->cycle, until);
+    spend_around_holes(machine, thread, payer, until - computing, SP_STALLED);
+    spend_around_holes(machine, thread, payer, until, SP_COMPUTING);
+}
+
 /* A trace of the kernel alone: the task's user code has run. */
 static void visit_user_mode(SpMachine *machine, SpThread *thread, uint64_t tick)
 {
@@ -129,7 +144,7 @@ static void visit_user_mode(SpMachine *machine, SpThread *thread, uint64_t tick)
     thread->function = sp_stack_top(stack)->function;
     thread->step = (SpStep){.space = SP_SPACE_USER};
     thread->meter.row = SP_NO_INDEX;
-    spend_around_holes(machine, thread, top_of(thread), tick, SP_TICKS);
+    spend_in_other_mode(machine, thread, top_of(thread), tick);
 }
 
 /* A trace of user code alone has one line of each visit to the kernel: its last. */
@@ -140,13 +155,40 @@ static bool visited_kernel(const SpThread *thread, const SpSite *site)
             (thread->step.flow == SP_FLOW_TRAP_RETURN && thread->step.pc == site->place.pc));
 }
 
+static bool skips_an_instruction(SpStep step, const SpPlace *next)
+{
+    return step.flow == SP_FLOW_NEXT && next->pc - step.pc > RISC_INSTRUCTION_SIZE &&
+           sp_step_precedes(step, next->pc, SP_MAX_INSTRUCTION_SIZE);
+}
+
+/* But O3 prints neither that line nor the system call, so there a visit is only a silence. The
+ * first must end where it began, or it could as well be a hole. */
+static bool visited_kernel_unseen(SpMachine *machine, const SpThread *thread, const SpPlace *next,
+                                  uint64_t silence)
+{
+    const SpCpu *cpu = thread->cpu;
+    SpStep step = thread->step;
+    bool is_known = machine->facts.hides_kernel;
+    bool may_be_32_bit_kernel = step.pc > INT32_MAX && step.pc <= UINT32_MAX;
+    if ((machine->code.has_kernel && !is_known) || may_be_32_bit_kernel ||
+        step.flow == SP_FLOW_SLEEP || thread->skips_no_operation)
+        return false;
+    /* x86 commits the rounds of a rep without a line, too. */
+    bool ran_unseen = cpu->n_unseen_cycles > MOST_UNSEEN_CYCLES && machine->facts.isa != SP_ISA_X86;
+    bool was_away = step.flow == SP_FLOW_SYSTEM_CALL || silence > cpu->long_gap * SP_USUAL_STALL ||
+                    (is_known && skips_an_instruction(step, next));
+    if (!(ran_unseen || (was_away && machine->facts.is_full_system)) ||
+        !(is_known || next->pc - step.pc <= 2 * (uint64_t)RISC_INSTRUCTION_SIZE))
+        return false;
+    machine->facts.hides_kernel = machine->code.has_kernel = true;
+    return true;
+}
+
 /* A system call may block, and the leanest flags print neither it nor the rounds of x86's rep. */
 static bool may_have_waited(const SpThread *thread, const SpPlace *next)
 {
-    SpStep step = thread->step;
-    bool has_skipped = step.flow == SP_FLOW_NEXT && next->pc - step.pc > RISC_INSTRUCTION_SIZE &&
-                       sp_step_precedes(step, next->pc, SP_MAX_INSTRUCTION_SIZE);
-    return step.flow == SP_FLOW_SYSTEM_CALL || has_skipped || thread->awaits_micro_ops;
+    return thread->step.flow == SP_FLOW_SYSTEM_CALL || skips_an_instruction(thread->step, next) ||
+           thread->awaits_micro_ops;
 }
 
 /* Whether a silence of this length is too long for a stall before `next`. */
@@ -154,10 +196,13 @@ static bool is_too_long(const SpMachine *machine, const SpThread *thread, const 
                         uint64_t silence, bool is_likely)
 {
     const SpCpu *cpu = thread->cpu;
-    uint64_t usual = cpu->long_gap * USUAL_STALL;
+    uint64_t usual = cpu->long_gap * SP_USUAL_STALL;
     bool is_unusual = silence > MAX(MIN(2 * cpu->longest_stall, usual), cpu->long_gap);
-    if (!is_likely)
-        return sp_function_is_anonymous(next->function) ? silence > usual : is_unusual;
+    if (thread->skips_no_operation)
+        return false;
+    if (!is_likely) /* but a trap that isn't known as one may lead to such places */
+        return sp_function_is_anonymous(next->function) || next->is_entry ? silence > usual
+                                                                          : is_unusual;
     if (thread->step.flow == SP_FLOW_SLEEP || thread->step.flow == SP_FLOW_SYSTEM_CALL)
         return false;
     if (is_unusual && silence >= machine->shortest_hole - machine->shortest_hole / 10)
@@ -225,7 +270,7 @@ static bool cross_long_gap(SpMachine *machine, SpThread *thread, const SpPlace *
     SpCpu *cpu = thread->cpu;
     if (first_hole_ahead(machine, thread) == machine->holes->len) {
         cpu->longest_stall =
-            MAX(cpu->longest_stall, MIN(tick - thread->meter.tick, cpu->long_gap * USUAL_STALL));
+            MAX(cpu->longest_stall, MIN(tick - thread->meter.tick, cpu->long_gap * SP_USUAL_STALL));
         return false;
     }
     spend_around_holes(machine, thread, top_of(thread), tick, sp_cpu_idle_time(thread->cpu));
@@ -240,14 +285,15 @@ static bool charge_gap(SpMachine *machine, SpThread *thread, const SpSite *site,
         visit_user_mode(machine, thread, tick);
         return true;
     }
-    if (visited_kernel(thread, site)) {
-        bool is_again = sp_stack_top(&thread->stack)->in_kernel;
-        SpPayer kernel = is_again ? top_of(thread) : callee_of_top(thread, SP_FUNCTION_KERNEL);
-        spend_around_holes(machine, thread, kernel, tick, SP_TICKS);
-        return true;
-    }
     bool is_long = tick != SP_NO_TICK && tick > thread->meter.tick &&
                    tick - thread->meter.tick > thread->cpu->long_gap;
+    if (visited_kernel(thread, site) ||
+        (is_long && visited_kernel_unseen(machine, thread, next, tick - thread->meter.tick))) {
+        bool is_again = sp_stack_top(&thread->stack)->in_kernel;
+        SpPayer kernel = is_again ? top_of(thread) : callee_of_top(thread, SP_FUNCTION_KERNEL);
+        spend_in_other_mode(machine, thread, kernel, tick);
+        return true;
+    }
     if (is_long && cross_long_gap(machine, thread, next, tick))
         return true;
     if (thread->step.flow != SP_FLOW_SLEEP)

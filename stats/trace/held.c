@@ -8,6 +8,13 @@ void sp_step_to(SpMachine *machine, SpThread *thread, SpStep from, const SpPlace
         sp_code_map_note_call(&machine->code, to);
     thread->meter.unbilled.of[SP_ENTRIES] += sp_follow(thread->guest, &thread->stack, from, to);
     thread->function = sp_stack_top(&thread->stack)->function;
+    if (to->may_be_init && thread->function == SP_FUNCTION_INIT) {
+        SpPlace place = *to;
+        sp_code_map_move(
+            &machine->code, &place,
+            &(SpPlace){.start = to->start, .function = SP_FUNCTION_INIT, .space = to->space});
+        thread->meter.row = place.row;
+    }
 }
 
 /* A call that still lands in mid-symbol is one of a Thumb function with a single instruction. */

@@ -104,11 +104,9 @@ static bool find_culprit(SpInFlight *flight, SpPayer *culprit)
 static SpPayer unresolved_payer(SpMachine *machine, SpInFlight *flight)
 {
     SpPayer payer = group_at(flight, flight->end - 1)->payer;
-    for (uint64_t i = flight->oldest; i < flight->end; i++) {
-        SpNodeId node = group_at(flight, i)->payer.node;
-        if (node != SP_ROOT_NODE) /* which is outside the region of interest */
-            payer.node = sp_ledger_common_caller(&machine->ledger, payer.node, node);
-    }
+    for (uint64_t i = flight->oldest; i < flight->end; i++)
+        payer.node =
+            sp_ledger_common_caller(&machine->ledger, payer.node, group_at(flight, i)->payer.node);
     payer.node = sp_ledger_callee(&machine->ledger, payer.node, SP_FUNCTION_UNRESOLVED);
     payer.row = SP_NO_INDEX;
     return payer;

@@ -20,6 +20,10 @@ static const struct {
     {"spurious_entries_start", SP_ROLE_STUBS},
     {"asm_exc_*", SP_ROLE_ENTRY},
     {"asm_sysvec_*", SP_ROLE_ENTRY},
+    {"page_fault", SP_ROLE_ENTRY}, /* this and the next three are of Linux before 5.8 */
+    {"async_page_fault", SP_ROLE_ENTRY},
+    {"apic_timer_interrupt", SP_ROLE_ENTRY},
+    {"reschedule_interrupt", SP_ROLE_ENTRY},
     {"entry_SYSCALL_64", SP_ROLE_SYSTEM_CALL},
     {"entry_SYSCALL_compat", SP_ROLE_SYSTEM_CALL},
     {"entry_SYSENTER_compat", SP_ROLE_SYSTEM_CALL},
@@ -43,6 +47,7 @@ static const struct {
     {"ret_from_fork*", SP_ROLE_FIRST_RUN},
     {"ret_from_kernel_thread", SP_ROLE_FIRST_RUN},
     {"copy_page_range", SP_ROLE_COPIES_STACK},
+    {"begin_new_exec", SP_ROLE_EXEC},
     {"setup_new_exec", SP_ROLE_EXEC},
     {"do_task_dead", SP_ROLE_LAST_RUN},
 };

@@ -42,10 +42,12 @@ void sp_machine_note(SpMachine *machine, const SpSite *site)
     if (facts->isa == SP_ISA_OTHER)
         facts->isa = operation->isa;
 
-    /* With ExecKernel alone, x86 still prints the end of a system call's instruction. */
+    /* With ExecKernel alone, x86 still prints the end of a system call's instruction, and O3
+     * prints those that fault. */
     facts->has_user_code |= place->space == SP_SPACE_USER && !sp_is_firmware_address(place->pc) &&
-                            operation->part <= SP_PART_FIRST_MICRO &&
+                            !place->has_faulted && operation->part <= SP_PART_FIRST_MICRO &&
                             operation->flow != SP_FLOW_SYSTEM_CALL;
+    facts->hides_kernel &= place->space != SP_SPACE_KERNEL;
     machine->code.has_kernel |= place->space == SP_SPACE_KERNEL;
 }
 

@@ -30,8 +30,11 @@ SpReplay *sp_replay_new(const SpReading *reading, GError **error)
     replay->committing = g_ptr_array_new();
     replay->commit_tick = SP_NO_TICK;
     replay->lookahead = g_array_new(false, false, sizeof(SpOp));
-    return sp_machine_init(&replay->machine, reading->options, error) ? g_steal_pointer(&replay)
-                                                                      : NULL;
+    if (!sp_machine_init(&replay->machine, reading->options, error))
+        return NULL;
+    const SpCpuConfig *root = g_hash_table_lookup(replay->configs, "root");
+    replay->machine.facts.is_full_system = root && root->is_full_system;
+    return g_steal_pointer(&replay);
 }
 
 void sp_replay_free(SpReplay *replay)
@@ -81,7 +84,7 @@ static void run_committed(SpMachine *machine, const SpOp *op)
 {
     SpThread *thread = op->site.thread;
     bool begins = sp_begins_instruction(thread, &op->site);
-    if (begins)
+    if (sp_line_arrives(thread, &op->site, begins, op->tick))
         sp_arrive(machine, thread, &op->site, op->tick);
     sp_run_line(machine, &op->site, begins, op->address);
     sp_spend(machine, thread, op->tick, SP_TICKS);

@@ -58,8 +58,8 @@ struct SpThread {
     SpStep step;
     SpSymbolId function; /* SP_NO_SYMBOL if there is none, or it is held */
     bool awaits_micro_ops;
-    bool may_be_waiting; /* for memory, where the trace leaves out the micro-ops that would show it
-                          */
+    bool may_be_waiting;     /* for memory, where no micro-op is printed that would show it */
+    bool skips_no_operation; /* the next one's number follows on, so no line is missing */
 
     SpMeter meter;
     SpStack stack;

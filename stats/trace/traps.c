@@ -61,6 +61,14 @@ bool sp_is_certain_trap(const SpGuest *guest, const SpStack *stack, SpStep from,
            (from.trapped || rises(stack, from, to) || is_entry(guest, stack, to));
 }
 
+bool sp_skips_return_to_user(const SpGuest *guest, SpStep from, const SpPlace *to)
+{
+    return from.space == SP_SPACE_KERNEL && to->space == SP_SPACE_USER &&
+           from.flow != SP_FLOW_TRAP_RETURN && from.flow != SP_FLOW_SYSTEM_CALL && !to->is_entry &&
+           !sp_is_firmware_address(to->pc) &&
+           sp_int_map_find(&guest->trap_entries, to->pc) == SP_NO_INDEX;
+}
+
 /* The index of the newest frame that a trap made, or 0. */
 static uint32_t newest_trap(const SpStack *stack)
 {
@@ -140,6 +148,14 @@ static bool follow_stray_return_to_user(SpMove *move)
     return land_or_start_afresh(move);
 }
 
+/* What passed for the callee was the handler of an interrupt that came just after the call. */
+static bool was_handler(const SpStack *stack, const SpPlace *to)
+{
+    uint32_t linked = sp_stack_newest_linked(stack) - 1;
+    return to->is_entry && to->function != sp_stack_top(stack)->function && linked &&
+           stack->frames[linked].link == SP_LINK_CALL;
+}
+
 /* The kernel mends some faults by going on at other code than that which faulted. */
 static bool follow_stray_return_to_kernel(SpMove *move)
 {
@@ -158,19 +174,16 @@ bool sp_follow_stray_trap_return(SpMove *move)
     SpStack *stack = move->stack;
     if (returns_to_user(move))
         return follow_stray_return_to_user(move);
+    if (was_handler(stack, &move->to)) {
+        sp_move_end_frame(move, sp_stack_newest_linked(stack) - 1);
+        return sp_move_enter(move, SP_LINK_CALL);
+    }
     if (move->to.space == SP_SPACE_KERNEL)
         return follow_stray_return_to_kernel(move);
     if (sp_move_stays(move))
         return false;
     if (!move->to.is_entry)
         return land_or_start_afresh(move);
-
-    /* What passed for the callee was the handler of an interrupt that came just after the call. */
-    uint32_t linked = sp_stack_newest_linked(stack) - 1;
-    if (linked && stack->frames[linked].link == SP_LINK_CALL) {
-        sp_move_end_frame(move, linked);
-        return sp_move_enter(move, SP_LINK_CALL);
-    }
     uint32_t trap = newest_trap(stack);
     return trap ? enter_signal_handler(move, trap) : land_or_start_afresh(move);
 }
@@ -183,16 +196,20 @@ bool sp_left_kernel_unseen(const SpGuest *guest, const SpStack *stack, SpStep fr
     if (to->role == SP_ROLE_VECTORS)
         return is_named_entry(stack, to) && to->pc - to->start >= ARM_USER_VECTORS &&
                !sp_step_precedes(from, to->pc, SP_MAX_INSTRUCTION_SIZE);
-    if (to->role == SP_ROLE_SYSTEM_CALL && to->is_entry)
+    if (to->has_faulted || (to->role == SP_ROLE_SYSTEM_CALL && to->is_entry))
         return true;
 
     /* The code that enters and leaves the kernel runs with interrupts off. */
-    bool is_entry_code = to->role == SP_ROLE_ENTRY &&
-                         to->function == sp_stack_top(stack)->function &&
-                         to->function != SP_FUNCTION_KERNEL;
-    bool is_leaving =
-        is_entry_code || top_role(stack) == SP_ROLE_EXIT || is_in_firmware(stack, from);
-    if (!is_leaving || !sp_is_certain_trap(guest, stack, from, to))
+    bool is_entry_code =
+        to->role == SP_ROLE_ENTRY && top_role(stack) == SP_ROLE_ENTRY &&
+        (to->function == sp_stack_top(stack)->function || from.flow == SP_FLOW_NEXT);
+    bool has_returned = from.flow == SP_FLOW_TRAP_RETURN && from.space == SP_SPACE_KERNEL &&
+                        to->space == SP_SPACE_KERNEL;
+    bool is_leaving = is_entry_code || has_returned || top_role(stack) == SP_ROLE_EXIT ||
+                      is_in_firmware(stack, from);
+    bool enters = sp_is_certain_trap(guest, stack, from, to) ||
+                  (has_returned && to->is_entry && !was_handler(stack, to));
+    if (!is_leaving || !enters)
         return false;
     uint32_t trap = newest_trap(stack);
     return !trap || !stack->frames[trap - 1].in_kernel;

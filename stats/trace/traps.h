@@ -6,6 +6,10 @@
 /* Whether the move is known to start a trap, whatever instruction came before. */
 bool sp_is_certain_trap(const SpGuest *guest, const SpStack *stack, SpStep from, const SpPlace *to);
 
+/* Whether control goes from the kernel to a low address that neither a return nor a known trap
+ * into firmware leads to. */
+bool sp_skips_return_to_user(const SpGuest *guest, SpStep from, const SpPlace *to);
+
 /* Each of these tells whether the move was a call. */
 bool sp_enter_trap(SpMove *move);
 

@@ -2,7 +2,7 @@
 import gzip
 import re
 
-from exec_support import TraceTest
+from exec_support import TraceTest, trace_text
 from support import DATA, EXAMPLES, by, parse_csv
 
 CYCLES = DATA / "cycles"
@@ -80,6 +80,31 @@ class WithCommitTimes(CyclesTest):
               int(row["mispredicts"])] for row in rows],
             [["add", 0.5, 0, 0, 0, 0], ["add", 0.5, 0, 0, 0, 0], ["ldr", 0.5, 12, 0, 0, 0],
              ["b.eq", 0.5, 0, 13, 0, 1], ["add", 1, 3, 0, 0, 0], ["add", 1, 3, 0, 16, 0]])
+
+    def test_a_long_stall_is_no_hole_if_no_number_is_missing(self):
+        lines = committing({5: [(0, 1, 0, ADD)], 30005: [(0, 2, 4, LOAD)]})
+        trace = self.write("trace.out", "".join(lines))
+        self.assertEqual(self.costs(trace, metric="stalled"), {"f": 29999 * 500})
+
+    def test_a_sleep_comes_before_the_commit_of_its_instruction(self):
+        lines = committing({5: [(0, 1, 0, ADD)], 30005: [(0, 2, 4, "  wfi   ")]})
+        trace = self.write("trace.out", re.sub(r"FetchSeq=\d+", "", "".join(lines)))
+        self.assertEqual(self.costs(trace, metric="drained"), {"f": 0, "idle": 29999 * 500})
+
+    def test_a_trace_of_user_code_alone_keeps_its_states(self):
+        cycles = {5: [(0, 1, 0, ADD)], 105: [(100, 90, 8, ADD)]}
+        cycles |= {cycle: [(0, 2, 4096, ADD)] for cycle in range(10, 40)}
+        trace = self.write("trace.out",
+                           "".join(line for line in committing(cycles) if "+4096" not in line))
+        self.assertEqual([self.costs(trace, metric=state)["kernel"] for state in STATES],
+                         [30 * 500, 69 * 500, 0, 0])
+
+    def test_a_hole_may_end_in_the_middle_of_an_instruction(self):
+        lines = committing({5: [(0, 1, 0, ADD)]})
+        lines += [f"{10**9}: system.cpu: T0 : 0x2004 @g+4. 1 : {ADD} : IntAlu :   FetchSeq=900\n",
+                  f"{10**9 + 2500}: system.cpu.commit: 1\n"]
+        trace = self.write("trace.out", "".join(lines))
+        self.assertEqual(self.costs(trace), {"f": 500, "g": 500, "untraced": 10**9 - 500})
 
     def test_another_threads_numbers_are_no_squash(self):
         cycles = {7 + step: [(step, 2 * step + 1, 4 + 8 * (step % 2), ADD, 0),
@@ -161,6 +186,11 @@ class WithoutThem(CyclesTest):
             self.write("run/config.ini", f"[{cpu}]\ntype={model}\n")
             self.assertEqual("release 1.0" in self.call("run").stderr, is_off)
 
+    def test_a_region_of_interest_takes_none_of_its_callers_unresolved_time(self):
+        trace = CYCLES / "o3-plain.gz"
+        whole = by(self.rows("-f", trace), "symbol")["miss_cache"]["total"]
+        self.assertEqual(sum(self.costs(trace, "--roi", "miss_cache").values()), int(whole))
+
     def test_a_long_loop_keeps_its_stalls(self):
         sweep = EXAMPLES / "cache-sweep"
         small, large = (self.costs(sweep / size / "O3/1/trace.out.gz") for size in ("4kB", "32kB"))
@@ -215,6 +245,12 @@ class ByInstruction(CyclesTest):
                          {"instruction:f+4": "0", "instruction:f+8": "15000",
                           "instruction:f+12": "0"})
         self.call("check", "base", "new", "--max-rise", "instruction:f+8=10%", status=1)
+
+    def test_the_instructions_of_init_are_not_taken_for_stubs(self):
+        trace = self.write("trace.out", trace_text("main call; _init; _init+4; _init+8 ret; main+4"))
+        rows = self.rows("annotate", trace, "--asm", "_init")
+        self.assertEqual([row["ticks"] for row in rows], ["500"] * 3)
+        self.assertNotIn(" -", self.call("convert", trace, "--to", "callgrind").stdout)
 
     def test_callgrind_output_has_addresses(self):
         trace = CYCLES / "o3-commit.gz"

@@ -170,6 +170,35 @@ class Modes(MachineTest):
                          {"user": 5 * TICKS_PER_STEP, "user;kernel": 3 * 7 * TICKS_PER_STEP})
         self.assertIn("ExecKernel", self.refusal(trace, "--split", "task"))
 
+    def test_a_faulting_instruction_is_not_named_by_the_kernels_constants(self):
+        text = self.as_gem5_prints(self.VISIT * 2).read_text()
+        faulting = text.replace("0x400000 ", "0x400000 @PECOFF_FILE_ALIGNMENT+4193792 ")
+        self.assertEqual(self.stacks(self.write("o3.out", faulting)), self.stacks("trace.out"))
+
+        # It is all that O3 prints of user code, in a trace of the kernel alone.
+        alone = "".join(line for line in faulting.splitlines(True) if "@" in line)
+        ticks = self.stacks(self.write("o3.out", alone.replace("svc ", "ldr ")), metric="ticks")
+        self.assertEqual(ticks["system.cpu"]["user"], 6 * TICKS_PER_STEP)
+
+    def test_x86_leaves_the_kernel_by_a_printed_return_whatever_the_entrys_name(self):
+        script = "k_call; k_call+4 sysret\t; 0x1000;" + "k_fault; k_fault+4 iret; 0x1004;" * 9
+        lines = trace_text(script.rstrip(";"), "x86").splitlines(True)
+        trace = self.write("trace.out", "".join(line for line in lines if "@" in line))
+        ticks = self.stacks(trace, metric="ticks")["system.cpu"]
+        self.assertEqual(ticks, {"k_call": 500, "user": 9 * 1000, "user;k_fault": 9 * 500})
+
+    def test_an_interrupt_without_a_known_name_just_after_a_call(self):
+        script = "k_main call; k_f call; k_irq; k_irq+4 iret; k_g ret; k_f+4 ret; k_main+4"
+        self.assertEqual(self.stacks(self.trace(script))["system.cpu"],
+                         {"k_main": 2, "k_main;k_f": 2, "k_main;k_f;k_irq": 2, "k_main;k_f;k_g": 1})
+
+    def test_one_mode_can_be_chosen(self):
+        trace = self.as_gem5_prints(self.VISIT * 2)
+        for choice in "kernel", "0.kernel":
+            self.assertEqual(list(self.stacks(trace, "--split", "mode", "-C", choice)),
+                             ["system.cpu.kernel"])
+        self.assertIn("--split mode", self.refusal(trace, "-C", "user"))
+
     def test_a_pending_interrupt_follows_the_last_and_does_not_nest_in_it(self):
         trace = self.trace("k_f;" + "vectors+640 jump; k_irq iret;" * 50 + "k_f+4")
         self.assertEqual(self.stacks(trace)["system.cpu"],
@@ -232,6 +261,27 @@ class Holes(MachineTest):
         self.assertEqual((rows["work"]["self"], rows["m5_work_end"]["self"]), ("151500", "0"))
         self.assertAlmostEqual(float(rows["work"]["self_pct"]), 100 * 101 / 104)
         self.assertIn("156000 ticks, and 2000001000 untraced", self.call(trace).stdout)
+
+    def test_a_hole_may_lead_from_the_kernel_into_user_code(self):
+        for last in "k_f+4", "k_f+4 sleep":
+            trace = self.with_pauses(f"0x400000 syscall; vectors+1024 call; k_f; {last}; pause;"
+                                     "0x500000; 0x500004; 0x500008")
+            rows = by(self.rows(trace), "symbol")
+            self.assertEqual({name: int(row["self"]) for name, row in rows.items()},
+                             {"user": 1500, "vectors": 500, "k_f": 500,
+                              "untraced": self.LONG + TICKS_PER_STEP})
+
+    def test_a_short_hole_that_ends_at_a_functions_start(self):
+        self.LONG = 10 ** 6
+        rows = by(self.rows(self.with_pauses("f; f+4; pause; g; g+4")), "symbol")
+        self.assertEqual(int(rows["untraced"]["self"]), self.LONG + TICKS_PER_STEP)
+
+    def test_o3_prints_nothing_at_all_of_the_kernel_without_its_flag(self):
+        trace = self.with_pauses("0x400000; 0x400004; pause; 0x40000c; pause; 0x500000; 0x500004")
+        self.assertIn("untraced", by(self.rows(trace), "symbol"))
+        self.write("config.ini", "[root]\nfull_system=true\n")
+        self.assertEqual(self.stacks(trace, metric="ticks")["system.cpu"],
+                         {"user": 1000, "user;kernel": 2 * (self.LONG + TICKS_PER_STEP)})
 
     def test_it_stays_through_reduce(self):
         self.with_pauses("f; f+4; pause; g+8; g+12")

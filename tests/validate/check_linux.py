@@ -109,6 +109,23 @@ def boot_in_gem5(setting: Setting) -> Path:
     return boot
 
 
+def user_ticks(setting: Setting, folder: Path) -> int:
+    table = run(setting.program, folder, "--split", "mode", "-C", "user", "--format", "csv")
+    return sum(int(row["self"]) for row in csv.DictReader(table.splitlines()))
+
+
+def one_mode_of_o3(setting: Setting, boot: Path, missing: str) -> Figure:
+    """The truth is the same run with both modes traced."""
+    folder = boot.parent / f"o3-without-{missing}"
+    *options, flags = GEM5_RUNS["o3"]
+    gem5_run.simulate(setting, folder, "linux.py", boot, *options,
+                      flags.replace("Exec,", f"{KERNEL_ALONE},ExecUser,ExecFaulting,")
+                      .replace(f",{missing}", ""))
+    true = user_ticks(setting, boot.parent / "o3")
+    return Figure(f"gem5 o3 without {missing}: error of the user time",
+                  100 * abs(user_ticks(setting, folder) - true) / true, at_most=15)
+
+
 def under_gem5(setting: Setting) -> Iterator[Figure]:
     boot = boot_in_gem5(setting)
     top = boot.parent
@@ -128,3 +145,5 @@ def under_gem5(setting: Setting) -> Iterator[Figure]:
                       f"--flags={KERNEL_ALONE}")
     shutil.copy(top / "mixed/truth.json", alone)
     yield from figures(setting, alone, "gem5 kernel-alone")
+    for missing in ("ExecUser", "ExecKernel"):
+        yield one_mode_of_o3(setting, boot, missing)

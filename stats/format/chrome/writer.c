@@ -1,5 +1,6 @@
 #include "stats/format/chrome/writer.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "stats/format/elf/demangle.h"
@@ -11,8 +12,9 @@
 #define TICKS_PER_MICROSECOND 1e6
 
 /* Viewers add and subtract times as doubles, and a callee that then seems to outlast its caller
- * spoils the whole track. On this binary grid, of 0.015 ticks, their sums are exact for 134 s. */
-#define STEPS_PER_MICROSECOND 0x1p26
+ * spoils the whole track. On a binary grid their sums are exact. It is the finest that lasts for
+ * this many microseconds, or for twice as long as it took to end the first call. */
+#define LEAST_EXACT_SPAN 4e6
 
 #define FLUSH_SIZE (64 * 1024)
 
@@ -26,6 +28,7 @@ struct SpChromeWriter {
     uint64_t first_thread; /* that of the current trace's track 0 */
     uint64_t next_thread;
     bool is_naming;
+    double steps_per_microsecond; /* 0 until the first slice */
 };
 
 static void append_scaled(GString *out, uint64_t number, unsigned scale)
@@ -43,16 +46,20 @@ static void append_name_event(GString *out, const char *kind, uint64_t thread, c
     g_string_append(out, "}}");
 }
 
-static double microseconds_on_grid(uint64_t tick)
+static double microseconds_on_grid(SpChromeWriter *writer, uint64_t tick)
 {
-    double steps = round((double)tick / TICKS_PER_MICROSECOND * STEPS_PER_MICROSECOND);
-    return steps / STEPS_PER_MICROSECOND;
+    double microseconds = (double)tick / TICKS_PER_MICROSECOND;
+    if (!writer->steps_per_microsecond)
+        writer->steps_per_microsecond =
+            ldexp(1, DBL_MANT_DIG - 1 - ilogb(fmax(2 * microseconds, LEAST_EXACT_SPAN)));
+    return round(microseconds * writer->steps_per_microsecond) / writer->steps_per_microsecond;
 }
 
-static void append_exact_times(GString *out, const SpSlice *slice)
+static void append_exact_times(SpChromeWriter *writer, const SpSlice *slice)
 {
-    double start = microseconds_on_grid(slice->start);
-    double end = microseconds_on_grid(slice->start + slice->ticks);
+    GString *out = writer->out;
+    double end = microseconds_on_grid(writer, slice->start + slice->ticks);
+    double start = microseconds_on_grid(writer, slice->start);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append(out, ",\"ts\":");
     g_string_append(out, g_ascii_dtostr(digits, sizeof digits, start));
@@ -124,7 +131,7 @@ void sp_chrome_write_slice(SpChromeWriter *writer, const SpSlice *slice)
         append_nanoseconds(out, ",\"ts\":", first_nanosecond);
         append_nanoseconds(out, ",\"dur\":", nanoseconds);
     } else {
-        append_exact_times(out, slice);
+        append_exact_times(writer, slice);
     }
     g_string_append_c(out, '}');
     if (out->len >= FLUSH_SIZE)
