@@ -16,6 +16,8 @@
  * bytes into a page, which is just where malloc() puts a large block. */
 #define BUFFER_ALIGNMENT 64
 
+#define HEAD_SIZE 4096 /* shows how the lines end */
+
 typedef struct {
     SpBlock block;
     char *memory; /* holds the text */
@@ -134,6 +136,7 @@ static void run_worker(size_t index G_GNUC_UNUSED, unsigned worker, void *data)
 
 void sp_read_blocks(SpInput *input, const SpBlockWork *work)
 {
+    sp_input_peek_text(input, HEAD_SIZE);
     bool is_seekable = sp_input_is_seekable(input);
     unsigned threads = is_seekable ? work->threads : MIN(work->threads, MAX_STREAM_THREADS);
     Pipeline pipeline = {

@@ -1,4 +1,4 @@
-/* Reads one large input on several threads: blocks are worked on in any order, and delivered in
+/* Reads one large text on several threads: blocks are worked on in any order, and delivered in
  * the order of the file. They are cut at fixed sizes, not at line ends. */
 #pragma once
 

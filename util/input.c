@@ -18,7 +18,8 @@ struct SpInput {
     size_t capacity;
     size_t start; /* the unread bytes are buffer[start, end) */
     size_t end;
-    size_t mended; /* the line ends before this are LF or CRLF */
+    size_t mended;     /* the line ends before this are LF or CRLF */
+    bool has_lone_crs; /* some were mended, so the rest is text that needs it too */
     bool ended;
 
     uint64_t line_number;
@@ -152,24 +153,27 @@ void sp_input_skip(SpInput *input, size_t count)
     input->start += count;
 }
 
-size_t sp_mend_line_ends(char *text, size_t length)
+bool sp_mend_line_ends(char *text, size_t length, char next)
 {
+    bool has_mended = false;
     char *end = text + length;
     for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++) {
-        if (at + 1 == end)
-            return length - 1;
-        if (at[1] != '\n')
+        if ((at + 1 < end ? at[1] : next) != '\n') {
             *at = '\n';
+            has_mended = true;
+        }
     }
-    return length;
+    return has_mended;
 }
 
 static void mend_unread(SpInput *input)
 {
     size_t from = MAX(input->mended, input->start);
-    input->mended = from + sp_mend_line_ends(input->buffer + from, input->end - from);
-    if (input->ended && input->mended < input->end)
-        input->buffer[input->mended++] = '\n';
+    SpSpan fresh = {input->buffer + from, input->end - from};
+    bool may_be_crlf = !input->ended && sp_span_ends_with(fresh, "\r");
+    input->has_lone_crs |=
+        sp_mend_line_ends(input->buffer + from, fresh.length, may_be_crlf ? '\n' : '\0');
+    input->mended = input->end - may_be_crlf;
 }
 
 SpSpan sp_input_peek_text(SpInput *input, size_t count)
@@ -251,6 +255,10 @@ size_t sp_input_read(SpInput *input, char *buffer, size_t capacity)
     input->start += count;
     while (count < capacity && !input->ended)
         count += read_stream(input, buffer + count, capacity - count);
+    if (input->has_lone_crs) {
+        SpSpan next = sp_input_peek(input, 1);
+        sp_mend_line_ends(buffer, count, next.length ? next.data[0] : '\0');
+    }
     return count;
 }
 
@@ -271,6 +279,11 @@ size_t sp_input_read_at(const SpInput *input, uint64_t offset, char *buffer, siz
         got = TEMP_FAILURE_RETRY(
             pread(fd, buffer + count, capacity - count, (off_t)(offset + count)));
         count += (size_t)MAX(got, 0);
+    }
+    if (input->has_lone_crs && got >= 0) {
+        char next = '\0';
+        got = TEMP_FAILURE_RETRY(pread(fd, &next, 1, (off_t)(offset + count)));
+        sp_mend_line_ends(buffer, count, next);
     }
     *failure = got < 0 ? errno : 0;
     sp_progress_add_bytes(input->progress, count);

@@ -40,9 +40,11 @@ SpSpan sp_input_peek(SpInput *input, size_t count);
 SpSpan sp_input_peek_text(SpInput *input, size_t count);
 
 /* Turns each CR that no LF follows into LF, as old Macs' files and progress lines end that way.
- * Whatever is read by lines or blocks has been through this. Returns how many bytes are settled:
- * all but a last CR. */
-size_t sp_mend_line_ends(char *text, size_t length);
+ * `next` is the byte after the text. Returns whether there was such a CR.
+ *
+ * Whatever is read by lines or blocks has been through this. So has what is read as bytes, once
+ * those or sp_input_peek_text() have met such a CR; other files pay nothing. */
+bool sp_mend_line_ends(char *text, size_t length, char next);
 
 /* Consumes bytes that sp_input_peek() has shown. */
 void sp_input_skip(SpInput *input, size_t count);

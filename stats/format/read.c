@@ -32,7 +32,7 @@ const SpFormat *sp_format_detect(SpInput *input)
     g_autofree char *text = NULL;
     if (memchr(sniff.head.data, '\r', sniff.head.length) && !sp_span_is_binary(sniff.head)) {
         text = g_memdup2(sniff.head.data, sniff.head.length + SP_INPUT_PADDING);
-        sp_mend_line_ends(text, sniff.head.length);
+        sp_mend_line_ends(text, sniff.head.length, '\n');
         sniff.head.data = text;
     }
 

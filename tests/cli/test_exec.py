@@ -69,6 +69,7 @@ class RealTraces(TraceTest):
             "no ExecResult": (r" D=\w+", ""),
             "no ExecOpClass": (r" : (IntAlu|MemRead|MemWrite) : ", " : "),
             "CRLF": (r"\n", "\r\n"),
+            "CR": (r"\n", "\r"),
             "trimmed lines": (r"[ \t]+\n", "\n"),
             "other output": (r"\n(?=\d+000:)", "\n7: system.cpu.icache: access for [40:7f] hit\n"),
         }

@@ -33,6 +33,17 @@ class Bytes(StackTest):
         self.assertEqual(self.stacks_of(text, "--strict"),
                          {"main;f": 40_000, "main;g": 40_000, "main;h": 1})
 
+    def test_long_files_that_are_read_in_blocks_may_end_their_lines_with_cr(self):
+        """With an odd length, some CRLF falls across the end of a block."""
+        sample = "app 1 1.0: 3 cycles:\r\n\t4011 f (/abcde)\r\r\n"
+        self.assertEqual(len(sample), 41)
+        self.assertEqual(self.stacks_of(sample * 300_000, "--strict"), {"app;f": 900_000})
+        self.assertEqual(self.stacks_of("# x\r" + sample.replace("\n", "") * 9), {"app;f": 27})
+        self.write("a/stats.txt", dump({f"s{i}": i for i in range(999)}).replace("\n", "\r") * 900)
+        self.assertGreater((self.dir / "a/stats.txt").stat().st_size, 8 << 20)
+        rows = self.rows("stats", "a", "-s", "s7", "--dump", "all", "--threads", 2, "--strict")
+        self.assertEqual([row["s7"] for row in rows], ["7"] * 900)
+
     def test_a_nul_in_a_folded_name_is_damage(self):
         self.assertEqual(self.stacks_of(TEXT + b"main;f\0x 4\n"), STACKS)
         self.assertIn("input:3: skipped a line that holds a NUL", self.notes)

@@ -182,7 +182,7 @@ static bool read_perf(SpReading *reading, GError **error)
     if (is_perf_data(sp_input_peek(input, HEAD_SIZE)))
         return refuse_perf_data(sp_input_path(input), error);
     skip_comments(input);
-    SpSpan head = sp_input_peek(input, HEAD_SIZE);
+    SpSpan head = sp_input_peek_text(input, HEAD_SIZE);
 
     SpPerfTally tallies[MAX_THREADS];
     g_autoptr(GString) leftover = g_string_new(NULL);

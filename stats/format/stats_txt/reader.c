@@ -1,8 +1,5 @@
 #include "stats/format/stats_txt/reader.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "stats/format/stats_txt/line.h"
 #include "util/input.h"
 #include "util/pool.h"
@@ -54,9 +51,8 @@ typedef struct {
 
 typedef struct {
     SpStatsReader *reader;
+    const SpInput *input;
     const char *path;
-    int fd;
-    uint64_t start; /* after a byte-order mark */
     Part *parts;
 
     uint64_t lines_before;
@@ -77,14 +73,15 @@ static SpSpan next_lines(Cursor *cursor, GError **error)
 {
     const Split *split = cursor->split;
     for (;;) {
-        ssize_t got = TEMP_FAILURE_RETRY(
-            pread(split->fd, cursor->buffer, cursor->capacity, (off_t)cursor->offset));
-        if (got < 0) {
-            sp_fail_at(error, split->path, 0, "%s", g_strerror(errno));
+        int failure;
+        size_t got = sp_input_read_at(split->input, cursor->offset, cursor->buffer,
+                                      cursor->capacity, &failure);
+        if (failure) {
+            sp_fail_at(error, split->path, 0, "%s", g_strerror(failure));
             return sp_span_of("");
         }
-        const char *last = memrchr(cursor->buffer, '\n', (size_t)got);
-        if (last || (size_t)got < cursor->capacity) {
+        const char *last = memrchr(cursor->buffer, '\n', got);
+        if (last || got < cursor->capacity) {
             SpSpan lines = sp_span_between(cursor->buffer, last ? last + 1 : cursor->buffer + got);
             cursor->offset += lines.length;
             return lines;
@@ -129,7 +126,7 @@ static void read_part(size_t index, unsigned thread, void *data)
     SpStatsParser *parser = parser_of(split->reader, thread);
     sp_stats_parser_start(parser, index > 0, keep_dump, part->dumps);
 
-    uint64_t first = split->start + index * options->part_size;
+    uint64_t first = index * options->part_size;
     uint64_t limit = first + options->part_size;
     Cursor cursor = {split, first - (index > 0), g_malloc(BLOCK_SIZE), BLOCK_SIZE};
     for (bool more = true; more;) {
@@ -145,7 +142,6 @@ static void read_part(size_t index, unsigned thread, void *data)
     }
     part->failure = sp_stats_parser_finish(parser);
     part->failure_line = sp_stats_parser_line_count(parser);
-    sp_progress_add_bytes(options->progress, options->part_size);
     g_free(cursor.buffer);
 }
 
@@ -196,14 +192,10 @@ bool sp_stats_read_input(SpStatsReader *reader, SpInput *input, SpDumpFunc each,
     sp_input_set_block_size(input, BLOCK_SIZE);
     sp_input_set_progress(input, reader->options.progress);
 
-    size_t n_peeked = sp_input_peek(input, 1).length;
     const SpStream *stream = sp_input_stream(input);
-    int fd = sp_stream_plain_file(stream);
-    if (n_peeked && fd >= 0 && reader->options.threads > 1 &&
-        sp_stream_size(stream) > reader->options.part_size) {
-        Split split = {
-            reader,       path,          fd, sp_stream_position(stream) - n_peeked, .each = each,
-            .data = data, .error = error};
+    if (sp_input_peek_text(input, 1).length && sp_input_is_seekable(input) &&
+        reader->options.threads > 1 && sp_stream_size(stream) > reader->options.part_size) {
+        Split split = {reader, input, path, .each = each, .data = data, .error = error};
         return read_in_parts(&split, sp_stream_size(stream));
     }
 
