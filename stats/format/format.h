@@ -24,6 +24,8 @@ typedef struct {
 /* Zeroed, these read everything, on one thread, with C++ names demangled. */
 typedef struct {
     const char *format; /* NULL to recognise it by content */
+    const char
+        *metric; /* whose calls count, where each metric has its own; NULL for the main one */
     bool keep_mangled;
     bool skip_samples;    /* a .dat file's PC samples are checked, but need not be kept */
     bool needs_samples;   /* they are what is shown, so nothing may drop them */

@@ -249,6 +249,7 @@ static void read_one(Collector *collector, const char *path)
 
     const SpProfileRequest *request = collector->request;
     SpReadOptions options = request->read;
+    options.metric = request->metric;
     options.skip_samples = !request->filter.flat && !request->want_profile;
     options.needs_samples = request->filter.flat;
     options.skip_lines = !request->want_lines && !request->want_instructions;

@@ -101,6 +101,20 @@ class Nesting(StackTest):
         self.assertEqual(self.stacks_of(both), {"main": 50})
         self.assertEqual(self.stacks_of(both, "--metric", "async_time"), expected)
 
+    def test_asynchronous_operations_that_overlap_under_one_id_each_count_in_full(self):
+        times = {"outer": (0, 50), "a": (1, 41), "b": (10, 45), "last": (46, 48)}
+        operations = [event(phase, name, ts, id=1) for name, ends in times.items()
+                      for phase, ts in zip("be", ends)]
+        self.assertEqual(self.stacks_of(trace(*operations), "--strict"),
+                         {"outer": 8, "outer;a": 40, "b": 35, "outer;last": 2})
+
+    def test_calls_are_those_of_the_metric_that_is_shown(self):
+        operations = [event(phase, "f", ts, id=id) for id in (1, 2) for phase, ts in
+                      (("b", 0), ("e", 5))]
+        self.write("input", trace(event("X", "f", 0, 50), *operations))
+        for metric, calls in ("time", "1"), ("async_time", "2"):
+            self.assertEqual(self.rows("-f", "input", "--metric", metric)[0]["calls"], calls)
+
 
 class V8(StackTest):
     NAMES = {1: "(root)", 2: "main", 3: "", 4: "(idle)"}

@@ -73,6 +73,20 @@ static SpNodeId find_caller(Nesting *nesting, int64_t start, int64_t *end)
     return SP_ROOT_NODE;
 }
 
+/* The same for an asynchronous span. One that outlasts another has no caller, so that both count in
+ * full and take no time twice from a caller. */
+static SpNodeId find_async_caller(Nesting *nesting, int64_t start, int64_t end)
+{
+    bool overlaps = false;
+    for (; nesting->depth; nesting->depth--) {
+        Frame top = *frame_at(nesting, nesting->depth - 1);
+        if (top.end > start && top.end >= end)
+            return overlaps ? SP_ROOT_NODE : top.node;
+        overlaps |= top.end > start;
+    }
+    return SP_ROOT_NODE;
+}
+
 static SpSymbolId symbol_of(const Nesting *nesting, uint32_t name)
 {
     Symbol *symbol = &nesting->symbols[name];
@@ -87,7 +101,8 @@ static void nest(Nesting *nesting, const SpChromeEvent *span)
 {
     SpProfile *profile = nesting->profile;
     Frame frame = {.end = sp_chrome_span_end(span)};
-    SpNodeId caller = find_caller(nesting, span->start, &frame.end);
+    SpNodeId caller = sp_chrome_is_async(span) ? find_async_caller(nesting, span->start, frame.end)
+                                               : find_caller(nesting, span->start, &frame.end);
     uint32_t n_nodes = profile->tree.count;
     frame.node = sp_call_tree_child(&profile->tree, caller, symbol_of(nesting, span->name));
     nesting->n_stacks += profile->tree.count - n_nodes;

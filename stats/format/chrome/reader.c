@@ -7,6 +7,7 @@
 #include "stats/format/stack_table.h"
 #include "stats/format/weights.h"
 
+#define ASYNC_TIME "async_time"
 #define TENSORFLOW_STREAM "/stream:"
 #define TENSORFLOW_ALL_STREAMS "/stream:all"
 #define TENSORFLOW_ALL_COPIES "/memcpy"
@@ -186,11 +187,12 @@ static SpProfile *new_model(Reader *reader)
         reader->sampled_time =
             sp_profile_add_metric(model, "sampled_time", "us", SP_CHROME_NANOSECONDS.scale);
     SpMetricId async =
-        has_async ? sp_profile_add_metric(model, "async_time", "us", trace->unit.scale) : 0;
-    bool is_only_async = has_async && async == 0;
-    model->has_calls = has_times || is_only_async;
-    reader->targets[0] = (SpChromeTarget){0, true, &reader->misfits[0]};
-    reader->targets[1] = (SpChromeTarget){async, is_only_async, &reader->misfits[1]};
+        has_async ? sp_profile_add_metric(model, ASYNC_TIME, "us", trace->unit.scale) : 0;
+    bool counts_async =
+        has_async && (async == 0 || g_strcmp0(reader->reading->options->metric, ASYNC_TIME) == 0);
+    model->has_calls = has_times || counts_async;
+    reader->targets[0] = (SpChromeTarget){0, !counts_async, &reader->misfits[0]};
+    reader->targets[1] = (SpChromeTarget){async, counts_async, &reader->misfits[1]};
     return model;
 }
 
