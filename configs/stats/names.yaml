@@ -47,7 +47,12 @@ middles:
   .dram.: .                      # since v20.1, a memory controller has an interface
   .mmu.: .                       # since v21, the TLBs have a parent
   .power_state.: .
+  .iew.lsq.thread: .lsq
   .lsq.thread0.: .lsq0.
+  .memDep0.: .MemDepUnit__0.
+  .memDep1.: .MemDepUnit__1.
+  .memDep2.: .MemDepUnit__2.
+  .memDep3.: .MemDepUnit__3.
   .RequestType.: .
 
 endings:  # the first that matches counts
@@ -79,6 +84,8 @@ endings:  # the first that matches counts
   num_mem_refs: executeStats0.numMemRefs
   exec_context.thread_0.numMemRefs: executeStats0.numMemRefs
   exec_context.thread_0.statExecutedInstType: commitStats0.committedInstType
+  num_vec_insts: commitStats0.numVecInsts
+  exec_context.thread_0.numVecInsts: commitStats0.numVecInsts
 
   # The instruction mix.
   commit.op_class_0: commitStats0.committedInstType
@@ -93,6 +100,8 @@ endings:  # the first that matches counts
   commit.floating: commitStats0.numFpInsts
   commit.int_insts: commitStats0.numIntInsts
   commit.integer: commitStats0.numIntInsts
+  commit.vec_insts: commitStats0.numVecInsts
+  commit.vectorInstructions: commitStats0.numVecInsts
 
   # The O3 pipeline.
   commit.committed_per_cycle: commit.numCommittedDist
@@ -103,6 +112,8 @@ endings:  # the first that matches counts
   fetch.Branches: fetchStats0.numBranches
   fetch.branches: fetchStats0.numBranches
   fetch.icacheStallCycles: fetchStats0.icacheStallCycles
+  fetch.rate: fetchStats0.fetchRate
+  fetch.branchRate: fetchStats0.branchRate
   iq.iqInstsAdded: instsAdded
   iq.iqInstsIssued: instsIssued
   iq.issued_per_cycle: numIssuedDist
@@ -114,6 +125,12 @@ endings:  # the first that matches counts
   iq.iqNonSpecInstsAdded: nonSpecInstsAdded
   iq.iqSquashedInstsIssued: squashedInstsIssued
   iq.iqSquashedInstsExamined: squashedInstsExamined
+  iq.iqSquashedOperandsExamined: squashedOperandsExamined
+  iq.iqSquashedNonSpecRemoved: squashedNonSpecRemoved
+  iq.vec_alu_accesses: vecAluAccesses
+  iq.vec_inst_queue_reads: vecInstQueueReads
+  iq.vec_inst_queue_writes: vecInstQueueWrites
+  iq.vec_inst_queue_wakeup_accesses: vecInstQueueWakeupAccesses
   iq.int_alu_accesses: intAluAccesses
   iq.fp_alu_accesses: fpAluAccesses
   iq.int_inst_queue_reads: intInstQueueReads
@@ -130,10 +147,29 @@ endings:  # the first that matches counts
   fpRegfileReads: executeStats0.numFpRegReads
   fp_regfile_writes: executeStats0.numFpRegWrites
   fpRegfileWrites: executeStats0.numFpRegWrites
+  cc_regfile_reads: executeStats0.numCCRegReads
+  ccRegfileReads: executeStats0.numCCRegReads
+  cc_regfile_writes: executeStats0.numCCRegWrites
+  ccRegfileWrites: executeStats0.numCCRegWrites
+  misc_regfile_reads: executeStats0.numMiscRegReads
+  miscRegfileReads: executeStats0.numMiscRegReads
+  misc_regfile_writes: executeStats0.numMiscRegWrites
+  miscRegfileWrites: executeStats0.numMiscRegWrites
+  vec_regfile_reads: executeStats0.numVecRegReads
+  vecRegfileReads: executeStats0.numVecRegReads
+  vec_regfile_writes: executeStats0.numVecRegWrites
+  vecRegfileWrites: executeStats0.numVecRegWrites
+  pred_regfile_reads: executeStats0.numVecPredRegReads
+  vecPredRegfileReads: executeStats0.numVecPredRegReads
+  pred_regfile_writes: executeStats0.numVecPredRegWrites
+  vecPredRegfileWrites: executeStats0.numVecPredRegWrites
   rename.FullRegisterEvents: rename.fullRegistersEvents
   rename.RenameLookups: rename.lookups
   rename.int_rename_lookups: rename.intLookups
   rename.fp_rename_lookups: rename.fpLookups
+  rename.vec_rename_lookups: rename.vecLookups
+  rename.vec_pred_rename_lookups: rename.vecPredLookups
+  rename.tempSerializingInsts: rename.tempSerializing
   rename.serializingInsts: rename.serializing
   iew.iewBlockCycles: iew.blockCycles
   iew.iewUnblockCycles: iew.unblockCycles
@@ -144,6 +180,25 @@ endings:  # the first that matches counts
   iew.iewLSQFullEvents: iew.lsqFullEvents
   iew.iewExecutedInsts: executeStats0.numInsts
   iew.exec_branches: executeStats0.numBranches
+  iew.iewDispLoadInsts: iew.dispLoadInsts
+  iew.iewDispStoreInsts: iew.dispStoreInsts
+  iew.iewDispSquashedInsts: iew.dispSquashedInsts
+  iew.iewDispNonSpecInsts: iew.dispNonSpecInsts
+  iew.iewExecLoadInsts: executeStats0.numLoadInsts
+  iew.iewExecSquashedInsts: numSquashedInsts
+  iew.exec_swp: numSwp
+  iew.exec_nop: executeStats0.numNop
+  iew.exec_refs: executeStats0.numMemRefs
+  iew.exec_stores: executeStats0.numStoreInsts
+  iew.exec_rate: executeStats0.instRate
+  executeStats0.numNop: executeStats0.numNop  # or else the next would match it
+  numNop: executeStats0.numNop
+  numRefs: executeStats0.numMemRefs
+  numRate: executeStats0.instRate
+  iew.wb_sent: iew.instsToCommit
+  iew.wb_count: iew.writebackCount
+  iew.wb_producers: iew.producerInst
+  iew.wb_consumers: iew.consumerInst
   commit.function_calls: commit.functionCalls
   commit.bw_lim_events: commit.commitEligibleSamples
   lsq0.cacheBlocked: lsq0.blockedByCache
@@ -156,6 +211,7 @@ endings:  # the first that matches counts
   BPredUnit.condIncorrect: branchPred.condIncorrect
   BPredUnit.BTBLookups: branchPred.BTBLookups
   BPredUnit.BTBHits: branchPred.BTBHits
+  branchPredindirectMispredicted: branchPred.indirectMispredicted  # the dot was missing
   branchPred.usedRAS: branchPred.ras.used
   branchPred.RASUsed: branchPred.ras.used
   branchPred.RASInCorrect: branchPred.ras.incorrect
@@ -165,6 +221,12 @@ endings:  # the first that matches counts
   tags.tagsinuse: tags.tagsInUse
   tags.occ_percent: tags.avgOccs
   tags.occ_blocks: tags.occupancies
+  tags.occ_task_id_blocks: tags.occupanciesTaskId
+  tags.occ_task_id_percent: tags.ratioOccsTaskId
+  tags.age_task_id_blocks_1022: tags.ageTaskId_1022
+  tags.age_task_id_blocks_1024: tags.ageTaskId_1024
+  tags.replacements: replacements
+  tags.warmup_cycle: tags.warmupTick
   blocked: blockedCauses
   avg_blocked_cycles: avgBlocked
   memoryStateTime: pwrStateTime

@@ -235,6 +235,18 @@ class Columns(StatsTest):
                          ("m.totQLat", "m.dram.totQLat"),
                          ("cpu.rename.BlockCycles", "cpu.rename.status::Blocked"),
                          ("cpu.decode.RunCycles", "cpu.decode.runCycles"),
+                         ("cpu.iew.lsq.thread0.forwLoads", "cpu.lsq0.forwLoads"),
+                         ("cpu.iew.lsq.thread0.cacheBlocked", "cpu.lsq0.blockedByCache"),
+                         ("cpu.memDep0.insertedLoads", "cpu.MemDepUnit__0.insertedLoads"),
+                         ("cpu.iew.iewDispLoadInsts", "cpu.iew.dispLoadInsts"),
+                         ("cpu.iew.wb_sent", "cpu.iew.instsToCommit"),
+                         ("cpu.iew.exec_refs", "cpu.executeStats0.numMemRefs"),
+                         ("cpu.iew.exec_nop", "cpu.executeStats0.numNop"),
+                         ("cpu.numNop", "cpu.executeStats0.numNop"),
+                         ("cpu.cc_regfile_reads", "cpu.executeStats0.numCCRegReads"),
+                         ("cpu.miscRegfileWrites", "cpu.executeStats0.numMiscRegWrites"),
+                         ("cpu.fetch.rate", "cpu.fetchStats0.fetchRate"),
+                         ("l2.tags.replacements", "l2.replacements"),
                          ("cpu.dtb.rdMisses", "cpu.mmu.dtb.rdMisses"),
                          ("ruby.latency_hist_seqr::mean", "ruby.m_latencyHistSeqr::mean")):
             self.run_with("w2", {old: 1})
