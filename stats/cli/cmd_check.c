@@ -3,6 +3,7 @@
 #include "stats/cli/output_flags.h"
 #include "stats/cli/study_flags.h"
 #include "stats/study/comparing.h"
+#include "stats/study/cost_operands.h"
 #include "stats/study/wanted.h"
 #include "stats/view/compare_output.h"
 #include "stats/view/table/change_text.h"
@@ -42,6 +43,15 @@ static bool check_named_measures(const Options *options, const SpStudy *study, G
     return true;
 }
 
+static bool can_be_saved(const SpStudy *study, GError **error)
+{
+    bool has_instructions = sp_checks_have_family(study->columns, SP_FAMILY_INSTRUCTION) ||
+                            sp_formulas_use(study->stats, SP_FAMILY_INSTRUCTION);
+    return !has_instructions ||
+           sp_fail(error, "a baseline keeps no instructions, so --save can't store them; keep the "
+                          "runs, or their reduced profiles");
+}
+
 /* The log of a CI job should say why it failed, even if the report went elsewhere. */
 static void log_failure(const Options *options, const SpComparison *result)
 {
@@ -64,7 +74,8 @@ static int check(const Options *options, const SpGivenFlags *given, GError **err
     bool explain = !options->no_explain && sp_output_tells_why(&options->shown);
     /* A baseline keeps the profiles too. */
     bool shows_profiles = options->save || sp_seeks_causes(study, &options->shown, explain);
-    if (!check_named_measures(options, study, error) ||
+    if ((options->save && !can_be_saved(study, error)) ||
+        !check_named_measures(options, study, error) ||
         !sp_check_study_flags(given, study, shows_profiles, error) ||
         !sp_study_read(study, error) || !sp_study_judge(study, false, error) ||
         !sp_print_comparison(study, &options->shown, explain, error))
@@ -90,7 +101,7 @@ static int save(const Options *options, GError **error)
     flags.shape = (SpShapeFlags){.weights = flags.shape.weights, .group_by = flags.shape.group_by};
     g_autoptr(SpStudy) study = sp_study_open(&flags, SP_STUDY_SAVE, error);
     bool saved = false;
-    if (!study || !sp_study_read(study, error) ||
+    if (!study || !can_be_saved(study, error) || !sp_study_read(study, error) ||
         !sp_study_save(study, options->save, &saved, error))
         return SP_EXIT_ERROR;
     if (!saved)

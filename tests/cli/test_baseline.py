@@ -4,7 +4,7 @@ import json
 import random
 import shutil
 
-from compare_support import RULES, CompareTest, cells, dump_text
+from compare_support import CACHE_SWEEP, RULES, CompareTest, cells, dump_text
 from support import DATA, by, parse_csv
 
 KEPT = DATA / "baseline" / "version-1.json"
@@ -148,6 +148,13 @@ class Baselines(CompareTest):
         command = ("check", "saved.json", "base", "--max-rise", "category:copy=1%")
         self.assertIn("other rules", self.refusal(*command, "--rules", "libc"))
         self.assertIn("--ignore fault", self.refusal(*command, *GROUPING, "--ignore", "fault"))
+
+    def test_it_refuses_to_save_instructions(self):
+        run = CACHE_SWEEP / "32kB/TimingSimple/1"
+        for flags in ["--instructions"], ["-s", "instruction:fib+4"]:
+            self.assertIn("keeps no instructions",
+                          self.refusal("check", run, "--save", "b.json", *flags))
+        self.assertFalse((self.dir / "b.json").exists())
 
     def test_it_can_only_be_the_base(self):
         self.assertIn("name it first", self.refusal("compare", "base", "saved.json"))
