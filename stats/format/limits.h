@@ -9,7 +9,8 @@
 #define SP_MAX_NAMES 2000000   /* distinct functions, frames or timers */
 #define SP_MAX_NAME_MIB 128    /* all their text */
 #define SP_MAX_RECORDS 8000000 /* samples or entries, in the formats that must keep each */
-#define SP_MAX_PARTS 16384     /* processes or threads that are kept apart */
+#define SP_MAX_PARTS 150000    /* processes or threads that are kept apart */
+#define SP_MAX_PART_METRICS 1000000 /* those, times the metrics */
 
 /* `reduce` writes the trees of whole machines. */
 #define SP_MAX_DAT_STACKS 8000000

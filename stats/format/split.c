@@ -46,8 +46,8 @@ uint32_t sp_parts_find(SpParts *parts, const char *name)
 
 bool sp_parts_within_limit(const SpParts *parts, GError **error)
 {
-    return sp_within_limit(parts->names.count, SP_MAX_PARTS, "processes or threads for --split",
-                           error);
+    size_t most = MIN(SP_MAX_PARTS, SP_MAX_PART_METRICS / MAX(parts->model->n_metrics, 1));
+    return sp_within_limit(parts->names.count, most, "processes or threads for --split", error);
 }
 
 static int compare_parts(const void *a, const void *b)

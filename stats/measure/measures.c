@@ -90,6 +90,7 @@ guint sp_measures_add(SpMeasures *measures, SpMeasure wanted)
         fresh->name = name_of(measures, fresh);
         fresh->unit = "";
         g_ptr_array_add(measures->list, fresh);
+        measures->n_stats += fresh->family == SP_FAMILY_STAT;
     }
     SpMeasure *measure = sp_measure_at(measures, number);
     if (!*measure->unit && wanted.unit)

@@ -49,6 +49,7 @@ typedef struct {
     GPtrArray *list;
     SpStrings texts;
     SpIntMap numbers;
+    guint n_stats; /* in `list` */
 } SpMeasures;
 
 SpMeasures *sp_measures_new(void);

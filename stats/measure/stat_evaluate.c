@@ -184,6 +184,8 @@ bool sp_stat_evaluate(const SpEvaluation *evaluation, SpStatRow *row, GError **e
             .value = operands.values[item->term],
         };
     }
+    if (row->n_cells != query->items->len)
+        row->cells = g_renew(SpStatCell, row->cells, row->n_cells);
     bool may_change = add_bucket_samples(row, evaluation, &operands);
     if (evaluation->want_cpus) {
         row->busy_cpus = name_cpus(operands.machine, true);

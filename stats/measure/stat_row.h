@@ -8,6 +8,11 @@
 /* A glob for every stat. It draws no warning about names that occur twice. */
 #define SP_EVERY_STAT "**"
 
+/* What is kept at most, so that a small compressed file can't exhaust memory. */
+#define SP_MAX_STAT_COLUMNS 600000
+#define SP_MAX_DUMP_ROWS 200000   /* of one run */
+#define SP_MAX_DUMP_CELLS 6000000 /* in those */
+
 /* The strings belong to the request that the run was read for. */
 typedef struct {
     /* Of the column: the name as typed, a label, or the stat that a glob matched. */

@@ -4,6 +4,7 @@
 #include "stats/measure/align_buckets.h"
 #include "stats/study/cost_operands.h"
 #include "stats/study/sides.h"
+#include "stats/sweep/collect_stats.h"
 #include "stats/sweep/run_rows.h"
 
 /* One sweep over one side. */
@@ -39,7 +40,14 @@ static bool deliver(SpRun *run, void *data, GError **error)
     if (sp_checks_have_family(study->checks, SP_FAMILY_CATEGORY) ||
         sp_checks_have_family(study->columns, SP_FAMILY_CATEGORY))
         sp_hint_if_uncategorized(run, study->profiles.rules);
+    size_t n_first = run->stat_rows->len ? sp_run_stat_row(run, 0)->n_cells : 0;
+    if (!sp_stat_rows_within_limits(run, n_first, 0, error))
+        return false;
     sp_add_run_rows(&pass->filler, run);
+    /* A table has a cell for each row and column, however few of them a dump fills. */
+    size_t n_columns = study->measures->n_stats;
+    if (!sp_stat_rows_within_limits(run, n_columns, n_columns * run->stat_rows->len, error))
+        return false;
     return !study->deliver || study->deliver(run, pass->side, study->data, error);
 }
 

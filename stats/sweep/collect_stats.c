@@ -20,6 +20,7 @@ typedef struct {
     SpDumpHistory *history;
     SpDumpRegion region;
     size_t n_picked;
+    size_t n_cells; /* of the rows that are kept */
     bool picked_a_cut;
     uint64_t cut_line; /* where the last dump without an End line begins */
     bool is_damaged;   /* so that the dumps from here on may not be those that they seem */
@@ -78,16 +79,31 @@ static void evaluate(Collector *collector, SpDump *dump, SpStatRow *row)
     }
 }
 
+bool sp_stat_rows_within_limits(const SpRun *run, size_t n_columns, size_t n_cells, GError **error)
+{
+    if (sp_within_limit(n_columns, SP_MAX_STAT_COLUMNS, "stats at once", error) &&
+        sp_within_limit(run->stat_rows->len, SP_MAX_DUMP_ROWS, "dumps of one run at once", error) &&
+        sp_within_limit(n_cells, SP_MAX_DUMP_CELLS, "values of one run, its dumps times its stats",
+                        error))
+        return true;
+    g_autoptr(GError) cause = g_steal_pointer(error);
+    return sp_fail_at(error, run->job->dir, 0, "%s; choose fewer with -s, or with --dump A..B",
+                      cause->message);
+}
+
 static void pick_dump(SpDump *dump, const SpDump *previous, size_t number, void *data)
 {
     Collector *collector = data;
     SpRun *run = collector->run;
     const SpStatsRequest *request = collector->request;
+    if (run->refusal)
+        return;
     bool subtracts = request->delta || request->sum_dumps;
     bool is_cut = !dump->complete || (subtracts && previous && !previous->complete);
     collector->n_picked++;
     if (request->dump.kind == SP_DUMP_LABEL && !request->sum_dumps) { /* the last one counts */
         g_array_set_size(run->stat_rows, 0);
+        collector->n_cells = 0;
         collector->picked_a_cut = false;
     }
     collector->picked_a_cut |= is_cut;
@@ -98,7 +114,7 @@ static void pick_dump(SpDump *dump, const SpDump *previous, size_t number, void 
     g_autoptr(SpDump) difference =
         subtracts && !is_cut ? sp_dump_difference(dump, previous, request->catalog) : NULL;
     if (request->sum_dumps) {
-        if (difference && !run->refusal)
+        if (difference)
             sp_dump_region_add(&collector->region, evaluation_of(collector, difference),
                                request->catalog, &run->refusal);
         return;
@@ -107,6 +123,9 @@ static void pick_dump(SpDump *dump, const SpDump *previous, size_t number, void 
     if (!is_cut)
         evaluate(collector, difference ? difference : dump, &row);
     g_array_append_val(run->stat_rows, row);
+    collector->n_cells += row.n_cells;
+    if (!request->take_row && !run->refusal)
+        sp_stat_rows_within_limits(run, 0, collector->n_cells, &run->refusal);
 }
 
 static void take_dump(SpDump *dump, void *data)

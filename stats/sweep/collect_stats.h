@@ -27,3 +27,6 @@ void sp_dump_tally_add(SpDumpTally *tally, const SpRun *run);
 /* Warns if the numbers differ, as the same --dump may then be another part of each run, and says
  * how much the last dumps cover. */
 void sp_dump_tally_report(const SpDumpTally *tally);
+
+/* Whether the run's rows may be kept with so many columns, and cells in all. `error` isn't NULL. */
+bool sp_stat_rows_within_limits(const SpRun *run, size_t n_columns, size_t n_cells, GError **error);

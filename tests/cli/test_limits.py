@@ -4,7 +4,7 @@ import marshal
 import resource
 
 from stats_support import dump
-from support import CliTest
+from support import CliTest, by
 from test_pprof import message, profile, sample
 
 
@@ -50,8 +50,33 @@ class Limits(CliTest):
         self.assert_refused("1000000 events open", b"[", b'{"ph":"B","ts":1},' * 10**5, 11)
 
     def test_threads_kept_apart(self):
-        events = numbered(b'{"ph":"X","ts":1,"dur":1,"tid":%d},', 20_000)
-        self.assert_refused("16384 processes or threads", b"[", events, 1, b"", "--split", "thread")
+        sample = b"app 1/%d 1.0: 3 cycles:\n\t4011 f (/a)\n\n"
+        flags = ("--split", "thread", "--merge-cpus")
+        self.assert_refused("150000 processes", b"", numbered(sample, 160_000), 1, b"", *flags)
+        self.write("input", numbered(sample, 50_000))
+        rows = self.rows("-f", "input", *flags, "--threads", 1, preexec_fn=one_gigabyte)
+        self.assertEqual(by(rows, "symbol")["f"]["self"], "150000")
+        events = numbered(b"app 1/1 1.0: 3 e%d:\n\t4011 f (/a)\n\n", 249)
+        self.assert_refused("4000 processes", events, numbered(sample, 5000), 1, b"", *flags)
+
+    def assert_stats_refused(self, cause, dumps, copies, *command):
+        self.write("a/stats.txt.gz", gzip.compress(dumps.encode(), 1) * copies)
+        self.assertIn(f"limit of {cause}",
+                      self.refusal(*command, "--threads", 1, preexec_fn=one_gigabyte))
+
+    def test_stats_side_by_side(self):
+        self.write("b/stats.txt", dump({"x": 1}))
+        wide = dump({f"a{line}": "| 1 " * 60_000 for line in range(11)})
+        self.assert_stats_refused("600000 stats", wide, 1, "compare", "a", "b")
+        self.assertEqual(self.rows("stats", "a", "-s", "a10::7")[0]["a10::7"], "1")
+
+    def test_a_row_for_each_dump(self):
+        every = ("a", "--dump", "all", "-s", "a*")
+        self.assert_stats_refused("200000 dumps", dump({"a": 1}) * 1000, 990, "stats", *every)
+        self.assert_stats_refused("6000000 values", dump({"a": "| 1 " * 10_000}), 2000,
+                                  "stats", *every)
+        sparse = "".join(dump({f"a{number}": 1}) for number in range(30_000))
+        self.assert_stats_refused("6000000 values", sparse, 1, "stats", *every)
 
     def test_a_long_perf_sample(self):
         self.assert_refused("16 MiB", b"app 1 1.0: 1 cycles:\n", b"\t4011 f (/a)\n" * 10**5, 1000)
