@@ -77,6 +77,13 @@ static const char *compare_making(const SpComparison *comparison, const SpRow *f
     return sp_why_made_unlike(comparison->measures, first, second);
 }
 
+static const char *compare_profiles(const SpComparison *comparison, const SpRow *first,
+                                    const SpRow *second)
+{
+    const char *difference = compare_cpus(comparison, first, second);
+    return difference ? difference : sp_why_attributed_unlike(comparison->measures, first, second);
+}
+
 typedef const char *(*CompareRuns)(const SpComparison *comparison, const SpRow *first,
                                    const SpRow *second);
 
@@ -194,7 +201,7 @@ SpEvidence sp_weigh_evidence(const SpComparison *comparison, const SpPair *pair,
     if (source == SP_FROM_PROFILES && !evidence.problem)
         evidence.problem = find_unlike_runs(comparison, pair, source, compare_making);
     evidence.doubt = find_unlike_runs(comparison, pair, source,
-                                      source == SP_FROM_STATS ? compare_dumps : compare_cpus);
+                                      source == SP_FROM_STATS ? compare_dumps : compare_profiles);
     if (!evidence.problem && comparison->is_gate)
         evidence.problem = evidence.doubt;
     if (!evidence.problem && source == SP_FROM_STATS && pair->results->formulas_use_costs)

@@ -135,6 +135,9 @@ SpChange sp_slot_change(const SpPairValues *values, const SpSlot *slot, double a
         change.unit = evidence->metric->unit;
     if (values->pair->results->baseline && !change.share)
         change.unit = SP_RATIO_UNIT;
+    if (measure->is_outdated)
+        change.reason =
+            "release 1.0.0 stored it, and worked it out differently; save the baseline again";
     for (SpSide side = 0; side < SP_SIDES; side++) {
         const char *lack = values->rows[side] ? lack_of_value(values, slot, side) : NULL;
         change.runs[side] = lack ? 0 : values->n_runs[side];

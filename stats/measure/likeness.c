@@ -54,3 +54,22 @@ const char *sp_why_made_unlike(SpMeasures *measures, const SpRow *first, const S
                                   100 * most);
     return NULL;
 }
+
+/* Where the old run's model is not known, the new run may show that it is O3. */
+static bool is_misplaced_beside(SpMeasures *measures, const SpRow *old, const SpRow *new)
+{
+    if (new->record->attribution != SP_BY_CPU_MODEL)
+        return false;
+    if (old->record->attribution == SP_PERHAPS_MISPLACED)
+        return new->record->has_commit_times || part_of(measures, new, is_unresolved) > 0;
+    return old->record->attribution == SP_MISPLACED;
+}
+
+const char *sp_why_attributed_unlike(SpMeasures *measures, const SpRow *first, const SpRow *second)
+{
+    if (!is_misplaced_beside(measures, first, second) &&
+        !is_misplaced_beside(measures, second, first))
+        return NULL;
+    return "one profile has O3's or Minor's ticks as release 1.0.0 attributed them; save the "
+           "baseline again, or reduce the trace again";
+}

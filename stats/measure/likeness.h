@@ -6,3 +6,6 @@
 
 /* Why the costs of two rows with sound profiles can't be compared, or NULL. `measures` keeps it. */
 const char *sp_why_made_unlike(SpMeasures *measures, const SpRow *first, const SpRow *second);
+
+/* The same for ticks that two releases gave to different functions, which only a gate refuses. */
+const char *sp_why_attributed_unlike(SpMeasures *measures, const SpRow *first, const SpRow *second);

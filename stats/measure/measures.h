@@ -36,6 +36,7 @@ typedef struct {
     const char *subject; /* "ipc", "copy" or "fib" */
     const char *detail;  /* a symbol's file or a claim's category, if that tells it from others */
     bool is_share;       /* its values are percentages of the profile's total */
+    bool is_outdated;    /* the base stored it under an earlier meaning */
     guint metric;        /* of a cost: which of several --metric flags it is in, from 0 */
     const char *metric_name; /* as typed, if there are several; else "" */
     const char *unit;

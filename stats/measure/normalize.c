@@ -172,6 +172,12 @@ static void add_ratios(SpResults *ratios, const SpRow *row, const SpRow *baselin
         divide(ratios, (const SpRow *[]){row, baseline}, source, cells, notes);
         if (!ratio->doubts[source].text)
             ratio->doubts[source] = baseline->doubts[source];
+        const char *unlike = source == SP_FROM_PROFILES
+                                 ? sp_why_attributed_unlike(ratios->measures, baseline, row)
+                                 : NULL;
+        if (unlike)
+            ratio->doubts[source] = (SpFault){
+                .text = sp_measures_printf(ratios->measures, "has a ratio in which %s", unlike)};
     }
     sp_row_take_cells(ratio, cells);
     sp_results_settle(ratios, ratio);

@@ -11,6 +11,14 @@ typedef struct {
     const char *value;
 } SpSetting;
 
+/* How a profile's cost was given to its functions. Of several CPUs, the last of these counts. */
+typedef enum {
+    SP_AS_EVER,           /* every release agrees */
+    SP_BY_CPU_MODEL,      /* the ticks of an Exec trace, as they are read now */
+    SP_PERHAPS_MISPLACED, /* those as 1.0.0 read them, of a CPU whose model is not known */
+    SP_MISPLACED,         /* the same, of O3 or Minor */
+} SpAttribution;
+
 /* Starts zeroed. Its constant strings belong to the measures of its table. */
 typedef struct {
     uint64_t n_dumps;
@@ -27,6 +35,7 @@ typedef struct {
     bool has_stacks;
     bool has_claims;
     bool has_commit_times;
+    SpAttribution attribution;
 
     GArray *settings;   /* of SpSetting; NULL unless config.ini was read */
     GArray *time_stats; /* of SpSavedStat: what says where its time went; NULL until needed */

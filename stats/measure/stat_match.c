@@ -94,6 +94,7 @@ static void index_siblings(SpStatQuery *query, guint index)
 void sp_stat_query_index(SpStatQuery *query, guint first)
 {
     g_array_set_size(query->matched, query->terms->len);
+    g_array_set_size(query->adjusted, query->terms->len);
     for (guint i = first; i < query->terms->len; i++) {
         const SpTerm *term = sp_term_at(query->terms, i);
         if (term->kind == SP_TERM_STAT)

@@ -135,6 +135,8 @@ static bool settle_set(SpOperands *operands, const SpEvaluation *evaluation, gui
     SpSetValue set =
         sp_set_value(term, found, kind, operands->sources ? operands->sources[index] : NULL,
                      evaluation->scope.notes);
+    if (set.is_adjusted)
+        g_atomic_int_set(&g_array_index(evaluation->query->adjusted, int, index), true);
     operands->values[index] = set.value;
     operands->natures[index] = set.nature;
     operands->histograms[index] = set.histogram;

@@ -41,6 +41,7 @@ SpStatQuery *sp_stat_query_new(const SpJobSet *jobs)
         .globs = g_array_new(false, false, sizeof(SpQueryGlob)),
         .tags = g_ptr_array_new_with_free_func(g_free),
         .matched = g_array_new(false, true, sizeof(bool)),
+        .adjusted = g_array_new(false, true, sizeof(int)),
     };
     g_array_set_clear_func(query->items, clear_item);
     g_array_set_clear_func(query->globs, clear_glob);
@@ -68,6 +69,7 @@ void sp_stat_query_free(SpStatQuery *query)
     sp_role_finder_free(query->roles);
     g_ptr_array_unref(query->tags);
     g_array_unref(query->matched);
+    g_array_unref(query->adjusted);
     g_free(query->clash);
     g_free(query);
 }
@@ -290,4 +292,20 @@ bool sp_stat_query_follows_cpus(const SpStatQuery *query)
             return true;
     }
     return false;
+}
+
+bool *sp_stat_query_find_redefined(const SpStatQuery *query)
+{
+    bool *redefined = g_new0(bool, query->terms->len + 1);
+    guint branch_misses;
+    if (look_up(query->ready_terms, "@branch_misses", &branch_misses))
+        redefined[branch_misses] = true;
+    for (guint i = 0; i < query->terms->len; i++) {
+        const SpTerm *term = sp_term_at(query->terms, i);
+        if (sp_term_is_operation(term))
+            redefined[i] = redefined[term->left] || redefined[term->right];
+        else if (sp_term_is_glob(term))
+            redefined[i] = g_array_index(query->adjusted, int, i);
+    }
+    return redefined;
 }

@@ -71,7 +71,8 @@ typedef struct SpStatQuery {
     /* These change as names are met. */
     SpRoleFinder *roles;
     GPtrArray *tags;
-    GArray *matched; /* of bool, for each term */
+    GArray *matched;  /* of bool, for each term */
+    GArray *adjusted; /* of atomic int, for each term: its SpSetValue was so in some dump */
 } SpStatQuery;
 
 /* Formulas may use the axes of `jobs`, which is borrowed and may be NULL. */
@@ -90,6 +91,10 @@ void sp_stat_query_learn_all_roles(SpStatQuery *query);
 
 /* Whether the choice of cores bears on any of its columns. */
 bool sp_stat_query_follows_cpus(const SpStatQuery *query);
+
+/* For each term, whether release 1.0.0 gave it another meaning in the dumps that were evaluated.
+ * The caller frees the array. */
+bool *sp_stat_query_find_redefined(const SpStatQuery *query);
 
 static inline const SpStatItem *sp_stat_query_item(const SpStatQuery *query, guint index)
 {

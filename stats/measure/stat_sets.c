@@ -75,7 +75,8 @@ static bool sums_up_others(const GArray *matched, guint index)
 }
 
 /* A summary is a part only if the glob spells it out, or if it is a total without its elements. */
-static GArray *parts_of(const SpTerm *term, const GArray *found, SpTermMatchKind wanted)
+static GArray *parts_of(const SpTerm *term, const GArray *found, SpTermMatchKind wanted,
+                        bool *lacks_some)
 {
     g_autoptr(GArray) matched = g_array_new(false, false, sizeof(SpFound));
     for (guint i = 0; i < found->len; i++) {
@@ -91,6 +92,7 @@ static GArray *parts_of(const SpTerm *term, const GArray *found, SpTermMatchKind
             (g_str_equal(element, "total") && !sums_up_others(matched, i)))
             g_array_append_vals(parts, found_at(matched, i), 1);
     }
+    *lacks_some = parts->len < matched->len;
     return parts;
 }
 
@@ -164,7 +166,7 @@ SpSetValue sp_set_value(const SpTerm *term, const GArray *found, SpTermMatchKind
                         GPtrArray *sources, SpNotes *notes)
 {
     SpSetValue set = {.nature = {SP_KIND_COUNT, ""}};
-    g_autoptr(GArray) parts = parts_of(term, found, wanted);
+    g_autoptr(GArray) parts = parts_of(term, found, wanted, &set.is_adjusted);
     if (parts->len == 0 || term->kind == SP_TERM_PERCENTILE) {
         set.histogram = gather_distributions(found, wanted, &set, sources);
         if (set.histogram)
@@ -179,6 +181,7 @@ SpSetValue sp_set_value(const SpTerm *term, const GArray *found, SpTermMatchKind
 
     bool are_one_each;
     guint zeros = count_omitted(parts, found, &are_one_each);
+    set.is_adjusted |= zeros > 0;
     if (zeros && (set.unusable || !are_one_each)) {
         /* A ratio is also left out where it has no denominator. */
         sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,

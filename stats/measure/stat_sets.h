@@ -14,6 +14,7 @@ typedef struct {
     SpValue value;
     SpValue count; /* for a mean, what to divide `value` by */
     SpNature nature;
+    bool is_adjusted;           /* it leaves out a summary, or counts an omitted zero */
     SpHistogram *histogram;     /* the distributions that it came from, or NULL; the caller's */
     const SpStatInfo *first;    /* of the stats that count; NULL if there are none */
     const SpStatInfo *unusable; /* the first of them that can't be added over time; may be NULL */

@@ -11,6 +11,13 @@
 #define SP_BASELINE_FORMAT "stats-profile-baseline"
 #define SP_BASELINE_VERSION 1
 
+/* Rises when a stored value changes its meaning, though the format doesn't. 1.0.0 wrote none. */
+#define SP_BASELINE_EDITION 2
+
+/* A profile's `times`. */
+#define SP_COMMIT_TIMES "commit"
+#define SP_FIRST_TIMES "1.0.0"
+
 /* How the measures were taken. A later sweep must take its own in the same way. */
 typedef struct {
     char *dump;            /* as --dump takes it */
@@ -25,6 +32,7 @@ typedef struct {
     SpBaselineTerms terms;
     SpResults *stored;  /* with measures of its own */
     GHashTable *by_job; /* its rows */
+    bool is_first_edition;
 
     /* Costs that were taken in another way than the study's own are left out of its rows. */
     bool has_other_options;
@@ -56,6 +64,10 @@ bool sp_baseline_select(const SpBaseline *baseline, SpJobSet *jobs, const SpJobQ
  * NULL. */
 bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
                           const SpStatsRequest *request, GError **error);
+
+/* Marks the stored formulas that meant something else than they do in the runs that were read. */
+void sp_baseline_mark_outdated(const SpBaseline *baseline, const SpStatQuery *query,
+                               SpMeasures *measures);
 
 /* The same for any two sets of rules that categorise alike. The caller frees it. */
 char *sp_rules_digest(const SpRules *rules);

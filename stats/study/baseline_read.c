@@ -10,9 +10,8 @@
 #define ADVICE "save the baseline again with 'check RUNS --save FILE'"
 
 static const char *const header_keys[] = {
-    "version", "name", "dump",        "measures",      "profile_options",
-    "rules",   "axes", "base_config", "measure_units", "dump_was_chosen",
-    NULL};
+    "version", "name",        "dump",          "measures",        "profile_options", "rules",
+    "axes",    "base_config", "measure_units", "dump_was_chosen", "edition",         NULL};
 
 typedef struct {
     SpInput *input;
@@ -96,6 +95,7 @@ static bool apply_header(const Reader *reader, GError **error)
     SpJobSet *jobs = reader->baseline->jobs;
     SpBaselineTerms *terms = &reader->baseline->terms;
     const SpJson *named = header_member(reader, "measures");
+    reader->baseline->is_first_edition = !header_member(reader, "edition");
     jobs->name = header_text(reader, "name");
     terms->dump = header_text(reader, "dump");
     terms->chose_dump =

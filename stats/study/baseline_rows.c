@@ -109,6 +109,23 @@ static bool is_usable(const SpBaseline *baseline, SpFamily family)
     return !baseline->has_other_options && !(is_by_rules && baseline->has_other_rules);
 }
 
+/* Of a trace that 1.0.0 read. A sum of CPUs has no name of its own, and so goes by them all. */
+static SpAttribution first_attribution(const SpRunRecord *record)
+{
+    bool is_merged = g_strcmp0(record->cpus[0], SP_MERGED_CPU) == 0;
+    for (guint i = 0; record->settings && i < record->settings->len; i++) {
+        SpSetting setting = g_array_index(record->settings, SpSetting, i);
+        if (!g_str_has_suffix(setting.name, ".type") ||
+            !(g_str_has_suffix(setting.value, "O3CPU") ||
+              g_str_has_suffix(setting.value, "MinorCPU")))
+            continue;
+        g_autofree char *cpu = g_strndup(setting.name, strlen(setting.name) - strlen(".type"));
+        if (is_merged || g_strv_contains((const char *const *)record->cpus, cpu))
+            return SP_MISPLACED;
+    }
+    return record->settings ? SP_AS_EVER : SP_PERHAPS_MISPLACED;
+}
+
 /* A stored formula counts as the request's item of that name. */
 static guint item_named(const SpStatsRequest *request, const char *name)
 {
@@ -230,6 +247,9 @@ bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
         }
         sp_row_take_cells(row, filler.cells);
         row->record->has_claims &= !baseline->has_other_rules;
+        if (row->record->attribution == SP_PERHAPS_MISPLACED ||
+            (row->record->attribution == SP_BY_CPU_MODEL && baseline->is_first_edition))
+            row->record->attribution = first_attribution(row->record);
         if (baseline->has_other_options)
             row->faults[SP_FROM_PROFILES] = (SpFault){"has no profile that was read in this way",
                                                       row->job, SP_RUN_MISSING, .is_unread = true};
@@ -241,4 +261,17 @@ bool sp_baseline_add_rows(const SpBaseline *baseline, SpResults *runs,
     }
     sp_notes_print(&notes, NULL);
     return true;
+}
+
+void sp_baseline_mark_outdated(const SpBaseline *baseline, const SpStatQuery *query,
+                               SpMeasures *measures)
+{
+    if (!baseline->is_first_edition || !baseline->terms.stats)
+        return;
+    g_autofree bool *redefined = sp_stat_query_find_redefined(query);
+    for (guint column = 0; column < measures->list->len; column++) {
+        SpMeasure *measure = sp_measure_at(measures, column);
+        if (measure->family == SP_FAMILY_STAT && measure->item != SP_NO_ITEM)
+            measure->is_outdated = redefined[sp_stat_query_item(query, measure->item)->term];
+    }
 }

@@ -96,7 +96,11 @@ static bool read_profile(const Run *run, const SpJson *entry, GError **error)
     record->cpus = sp_baseline_texts(sp_json_get(profile, "cpus"));
     record->has_stacks = sp_json_get(profile, "own_categories") != NULL;
     record->has_claims = sp_json_get(profile, "claims") != NULL;
-    record->has_commit_times = sp_json_get(profile, "times") != NULL;
+    const char *times = sp_json_string(sp_json_get(profile, "times"));
+    record->has_commit_times = g_strcmp0(times, SP_COMMIT_TIMES) == 0;
+    if (g_strcmp0(record->metric.name, "ticks") == 0)
+        record->attribution =
+            g_strcmp0(times, SP_FIRST_TIMES) == 0 ? SP_PERHAPS_MISPLACED : SP_BY_CPU_MODEL;
     const char *reduced_with = sp_json_string(sp_json_get(profile, "reduced_with"));
     record->reduced_with = reduced_with ? sp_measures_keep(run->measures, reduced_with) : NULL;
     SpValue total = value_of(sp_json_get(profile, "total"));

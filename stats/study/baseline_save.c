@@ -117,8 +117,10 @@ static void put_profile(Writer *writer, const SpRow *row)
     if (record->has_stacks)
         put_numbers(writer, "own_categories", row, SP_FAMILY_OWN_CATEGORY);
     put_text(writer, "reduced_with", record->reduced_with);
-    if (record->has_commit_times)
-        put_text(writer, "times", "commit");
+    if (record->attribution >= SP_PERHAPS_MISPLACED)
+        put_text(writer, "times", SP_FIRST_TIMES);
+    else if (record->has_commit_times)
+        put_text(writer, "times", SP_COMMIT_TIMES);
     put_functions(writer, "symbols", row, SP_FAMILY_SYMBOL);
     put_functions(writer, "claims", row, SP_FAMILY_CLAIM);
     end(writer, '}');
@@ -211,6 +213,7 @@ static void put_header(Writer *writer, const SpJobSet *jobs, const SpBaselineTer
 {
     put_text(writer, "format", SP_BASELINE_FORMAT);
     put_value(writer, "version", sp_value_integer(SP_BASELINE_VERSION));
+    put_value(writer, "edition", sp_value_integer(SP_BASELINE_EDITION));
     put_text(writer, "name", jobs->name ? jobs->name : "");
     put_text(writer, "dump", terms->dump);
     if (terms->chose_dump)

@@ -130,6 +130,9 @@ bool sp_study_read(SpStudy *study, GError **error)
                         : side->jobs && !read_runs(study, which, error))
             return false;
     }
+    if (study->sides[SP_BASE].saved)
+        sp_baseline_mark_outdated(study->sides[SP_BASE].saved, study->stats->query,
+                                  study->measures);
     g_auto(SpNotes) notes = {0};
     if (study->purpose != SP_STUDY_SAVE) /* a baseline keeps each run's own buckets */
         sp_align_buckets((SpResults *[]){study->sides[SP_BASE].runs, study->sides[SP_NEW].runs},

@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *sums;    /* under --merge-cpus: one, or one for each interval */
     SpIntMap intervals; /* a tick → its sum */
     const char *sum_path;
+    SpAttribution attribution; /* of the ticks of the file at hand, or of all that are summed */
     bool lost_a_file;
     const char *lacking_metric;
     GError *lack_of_metric; /* of the first CPU of a trace that has no such metric */
@@ -135,6 +136,8 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     result->has_calls = profile->has_calls;
     result->has_commit_times =
         sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL);
+    if (sp_profile_is_of_trace(profile) && g_str_equal(result->metric.name, "ticks"))
+        result->attribution = collector->attribution;
     result->untraced = g_str_equal(result->metric.name, "ticks") ? profile->untraced : 0;
     if (request->more_metrics)
         result->more = add_up_more_metrics(collector, profile);
@@ -229,7 +232,10 @@ static void check_reduced(Collector *collector, const char *path)
     SpRun *run = collector->run;
     if (collector->request->want_origin)
         record_origin(collector, path);
-    g_autoptr(GPtrArray) missing = sp_check_reduced_file(run->job, path, &run->notes);
+    SpAttribution attribution;
+    g_autoptr(GPtrArray) missing = sp_check_reduced_file(run->job, path, &attribution, &run->notes);
+    collector->attribution =
+        collector->request->merge_cpus ? MAX(collector->attribution, attribution) : attribution;
     for (guint i = 0; i < missing->len; i++) {
         const char *cpu = missing->pdata[i];
         if (!is_chosen(collector, cpu))

@@ -1,5 +1,6 @@
 #include "stats/sweep/profile_files.h"
 
+#include "jobs/cpus.h"
 #include "stats/format/dat/extended.h"
 #include "stats/format/stamp.h"
 #include "stats/sweep/reduced_files.h"
@@ -212,23 +213,28 @@ static char *why_behind_its_traces(const SpDatFile *file)
 }
 
 /* Nothing can mend such a file, and it is all that is left of the run. */
-static void warn_if_misplaced(const SpOrigin *origin, const char *path, SpNotes *notes)
+/* Of a file that 1.0.0 reduced. Of several CPUs, only its own counts, if its name tells which. */
+static SpAttribution first_attribution(const SpOrigin *origin, const char *path)
 {
     g_autoptr(GHashTable) configs = sp_cpu_configs_beside(path);
-    for (guint i = 0; i < origin->cpus->len; i++) {
-        const SpCpuConfig *config = g_hash_table_lookup(configs, origin->cpus->pdata[i]);
-        if (config && config->stamps > SP_STAMP_BEGIN) {
-            sp_notes_add(
-                notes, SP_NOTE_WARNING, path, 0,
-                "release 1.0 reduced this, and charged O3's and Minor's stalls to the "
-                "wrong instructions; its counts are right, but trace the run again for times");
-            return;
-        }
+    g_autofree char *own = sp_cpu_of_file(path);
+    bool knows_own = own && g_hash_table_contains(configs, own);
+    SpAttribution attribution = SP_AS_EVER;
+    for (guint i = 0; i < (knows_own ? 1 : origin->cpus->len); i++) {
+        const SpCpuConfig *config =
+            g_hash_table_lookup(configs, knows_own ? own : origin->cpus->pdata[i]);
+        if (!config || !config->stamps)
+            attribution = SP_PERHAPS_MISPLACED;
+        else if (config->stamps > SP_STAMP_BEGIN)
+            return SP_MISPLACED;
     }
+    return attribution;
 }
 
-GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpNotes *notes)
+GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpAttribution *attribution,
+                                 SpNotes *notes)
 {
+    *attribution = SP_BY_CPU_MODEL;
     GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
     if (!file->origin)
@@ -242,7 +248,11 @@ GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpNotes *no
         sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0, "%s; run 'stats-profile reduce' again",
                      reason);
     if (file->origin->predates_cpu_models)
-        warn_if_misplaced(file->origin, path, notes);
+        *attribution = first_attribution(file->origin, path);
+    if (*attribution == SP_MISPLACED)
+        sp_notes_add(notes, SP_NOTE_WARNING, path, 0,
+                     "release 1.0 reduced this, and charged O3's and Minor's stalls to the "
+                     "wrong instructions; its counts are right, but trace the run again for times");
 
     for (guint i = 0; !job->is_file && i < file->origin->cpus->len; i++) {
         g_autofree char *found = sp_dat_find(directory, file->origin->cpus->pdata[i]);

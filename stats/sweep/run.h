@@ -3,6 +3,7 @@
 
 #include "jobs/config_ini.h"
 #include "jobs/job.h"
+#include "stats/measure/run_record.h"
 #include "stats/measure/run_status.h"
 #include "stats/measure/stat_row.h"
 #include "stats/profile/categories.h"
@@ -24,6 +25,7 @@ typedef struct {
     SpShape shape;
     bool has_calls;
     bool has_commit_times;
+    SpAttribution attribution;
     SpMetric metric;
     SpCost total;
     SpCost untraced; /* beside the total, if the metric is `ticks` */

@@ -168,6 +168,7 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     for (guint i = 0; i < count; i++) {
         record->cpus[i] = g_strdup(cpus[i]->cpu);
         record->has_commit_times |= cpus[i]->has_commit_times;
+        record->attribution = MAX(record->attribution, cpus[i]->attribution);
         for (guint metric = 0; metric < sp_cpu_metric_count(cpus[i]); metric++)
             add_costs(filler, sp_cpu_in_metric(cpus[i], metric), metric, has_stacks);
     }

@@ -158,3 +158,53 @@ class Baselines(CompareTest):
 
     def test_it_can_only_be_the_base(self):
         self.assertIn("name it first", self.refusal("compare", "base", "saved.json"))
+
+
+class FirstRelease(CompareTest):
+    """Release 1.0.0 made these files from the very runs that they are held against here."""
+    SAVED = DATA / "baseline" / "release-1.0.0.json.gz"
+    REDUCED = DATA / "dat" / "reduced-1.0.0-o3.dat.gz"
+    FIB = ("--max-change", "symbol:fib=0")
+
+    def setUp(self):
+        super().setUp()
+        for model in "O3", "TimingSimple":
+            shutil.copytree(CACHE_SWEEP / "32kB" / model / "1", self.dir / "runs" / model)
+        shutil.copytree(self.dir / "runs/O3", self.dir / "old",
+                        ignore=shutil.ignore_patterns("trace*"))
+        shutil.copy(self.REDUCED, self.dir / "old/profile.system.cpu.dat.gz")
+
+    def gate(self, base, names, status, *flags):
+        limits = [word for name in names for word in ("--max-change", f"{name}=0")]
+        return self.verdicts("check", base, "runs", *limits, *flags, status=status)
+
+    def test_what_means_the_same_still_passes(self):
+        self.gate(self.SAVED, ["simInsts", "ipc", "l1d_mpki", "simd", "all_cycles"], 0)
+
+    def test_formulas_that_changed_are_missing_until_they_are_saved_again(self):
+        names = ["ops", "twice", "branch_mpki", "branch_miss_rate"]
+        verdicts = self.gate(self.SAVED, names, 1, "--include", "O3")
+        self.assertEqual(list(verdicts.values()), ["missing"] * 4)
+        self.assertEqual(self.rows("stats", self.SAVED, "-s", "ops")[0]["ops"], "114248")
+        stored = json.loads(gzip.decompress(self.SAVED.read_bytes()))["measures"]
+        self.call("check", "runs", "--rules", "libc", "--save", "again.json",
+                  *(word for text in stored for word in ("-s", text)))
+        self.gate("again.json", [*names, "symbol:fib"], 0, "--include", "O3")
+
+    def test_ticks_are_missing_on_o3_alone(self):
+        names = ["symbol:fib", "category:copy"]
+        self.assertEqual(self.gate(self.SAVED, names, 1, "--rules", "libc"),
+                         {(job, name): verdict for name in names for job, verdict in
+                          [("O3", "missing"), ("TimingSimple", "pass")]})
+        rows = self.rows("compare", self.SAVED, "runs", "--rules", "libc", "-s", "category:copy")
+        self.assertEqual(cells(by(rows, "job")["O3"], "base", "verdict"), ("1292000", "lower"))
+
+    def test_a_reduced_profile_is_held_only_against_its_like(self):
+        self.call("check", "old", "--save", "of-old.json")
+        self.call("check", "of-old.json", "old", *self.FIB)
+        self.call("check", "old", "runs/O3", *self.FIB, "--metric", "insts")
+        for base in "old", "of-old.json":
+            said = self.call("check", base, "runs/O3", *self.FIB, status=1).stdout
+            self.assertIn("reduce the trace again", said)
+        (self.dir / "old/config.ini").unlink()
+        self.call("check", "runs/O3", "old", *self.FIB, status=1)
