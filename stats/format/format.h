@@ -24,8 +24,7 @@ typedef struct {
 /* Zeroed, these read everything, on one thread, with C++ names demangled. */
 typedef struct {
     const char *format; /* NULL to recognise it by content */
-    const char
-        *metric; /* whose calls count, where each metric has its own; NULL for the main one */
+    const char *metric; /* whose calls count, if each has its own; NULL for the main one */
     bool keep_mangled;
     bool skip_samples;    /* a .dat file's PC samples are checked, but need not be kept */
     bool needs_samples;   /* they are what is shown, so nothing may drop them */
@@ -40,6 +39,7 @@ typedef struct {
     const char *roi;
     SpOptionalCount interval;    /* gives a profile for each stretch of this many ticks */
     const SpSliceSink *timeline; /* may be NULL */
+    bool ticks_are_starts;       /* on any CPU without commit times, as in a baseline of 1.0.0 */
 
     /* "process" or "thread" gives each its own profile, as "task" or "mode" does in a gem5 trace.
      * NULL merges them. */

@@ -237,6 +237,9 @@ static void follow_saved_rules(SpStudy *study, const SpBaseline *saved)
 static bool check_saved_terms(SpStudy *study, SpBaseline *saved, const char *path, GError **error)
 {
     follow_saved_rules(study, saved);
+    study->profiles.read.ticks_are_starts =
+        saved->is_first_edition &&
+        (study->purpose == SP_STUDY_GATE || study->purpose == SP_STUDY_COMPARE);
     g_auto(SpBaselineTerms) terms = sp_study_terms(study);
     const GPtrArray *wanted = study->checks->len ? study->checks : study->columns;
     bool needs_costs = sp_checks_have_costs(wanted) || sp_formulas_use_costs(study->stats);

@@ -137,7 +137,7 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     result->has_commit_times =
         sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL);
     if (sp_profile_is_of_trace(profile) && g_str_equal(result->metric.name, "ticks"))
-        result->attribution = collector->attribution;
+        result->attribution = result->has_commit_times ? SP_BY_CPU_MODEL : collector->attribution;
     result->untraced = g_str_equal(result->metric.name, "ticks") ? profile->untraced : 0;
     if (request->more_metrics)
         result->more = add_up_more_metrics(collector, profile);
@@ -232,7 +232,8 @@ static void check_reduced(Collector *collector, const char *path)
     SpRun *run = collector->run;
     if (collector->request->want_origin)
         record_origin(collector, path);
-    SpAttribution attribution;
+    SpAttribution attribution = /* unless the file is a reduced one */
+        collector->request->read.ticks_are_starts ? SP_MISPLACED : SP_BY_CPU_MODEL;
     g_autoptr(GPtrArray) missing = sp_check_reduced_file(run->job, path, &attribution, &run->notes);
     collector->attribution =
         collector->request->merge_cpus ? MAX(collector->attribution, attribution) : attribution;

@@ -212,7 +212,6 @@ static char *why_behind_its_traces(const SpDatFile *file)
     return reason;
 }
 
-/* Nothing can mend such a file, and it is all that is left of the run. */
 /* Of a file that 1.0.0 reduced. Of several CPUs, only its own counts, if its name tells which. */
 static SpAttribution first_attribution(const SpOrigin *origin, const char *path)
 {
@@ -234,11 +233,11 @@ static SpAttribution first_attribution(const SpOrigin *origin, const char *path)
 GPtrArray *sp_check_reduced_file(const SpJob *job, const char *path, SpAttribution *attribution,
                                  SpNotes *notes)
 {
-    *attribution = SP_BY_CPU_MODEL;
     GPtrArray *missing = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(SpDatFile) file = sp_dat_file_inspect(path, false);
     if (!file->origin)
         return missing;
+    *attribution = SP_BY_CPU_MODEL;
 
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *reason = why_behind_its_traces(file);

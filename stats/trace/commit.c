@@ -71,7 +71,9 @@ static void run_after_wait(SpMachine *machine, const SpOp *line, const SpOp *op,
 {
     SpThread *thread = op->site.thread;
     SpCpu *cpu = thread->cpu;
-    thread->skips_no_operation = op->sequence && op->sequence == thread->last_op.sequence + 1;
+    /* Operations in flight are still printed when CommitRate is off, so numbers aren't enough. */
+    thread->skips_no_operation = op->sequence && op->sequence == thread->last_op.sequence + 1 &&
+                                 tick - cpu->last_commit_line <= cpu->long_gap;
     bool begins = sp_begins_instruction(thread, &line->site);
     bool is_charged = sp_line_arrives(thread, &line->site, begins, tick) &&
                       sp_arrive(machine, thread, &line->site, tick);

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t longest_stall;
     uint64_t shortest_latency; /* from fetch to commit */
     uint64_t n_unseen_cycles;  /* in which only operations without a line committed */
+    uint64_t last_commit_line; /* its tick */
     uint32_t n_committing;
     SpOp *committing; /* those of the cycle that is being read */
 } SpCpu;

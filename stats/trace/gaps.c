@@ -170,15 +170,16 @@ static bool visited_kernel_unseen(SpMachine *machine, const SpThread *thread, co
     SpStep step = thread->step;
     bool is_known = machine->facts.hides_kernel;
     bool may_be_32_bit_kernel = step.pc > INT32_MAX && step.pc <= UINT32_MAX;
-    if ((machine->code.has_kernel && !is_known) || may_be_32_bit_kernel ||
-        step.flow == SP_FLOW_SLEEP || thread->skips_no_operation)
+    if (!machine->facts.is_full_system || (machine->code.has_kernel && !is_known) ||
+        may_be_32_bit_kernel || step.flow == SP_FLOW_SLEEP || thread->skips_no_operation)
         return false;
     /* x86 commits the rounds of a rep without a line, too. */
     bool ran_unseen = cpu->n_unseen_cycles > MOST_UNSEEN_CYCLES && machine->facts.isa != SP_ISA_X86;
-    bool was_away = step.flow == SP_FLOW_SYSTEM_CALL || silence > cpu->long_gap * SP_USUAL_STALL ||
+    bool was_away = ran_unseen || step.flow == SP_FLOW_SYSTEM_CALL ||
+                    silence > cpu->long_gap * SP_USUAL_STALL ||
                     (is_known && skips_an_instruction(step, next));
-    if (!(ran_unseen || (was_away && machine->facts.is_full_system)) ||
-        !(is_known || next->pc - step.pc <= 2 * (uint64_t)RISC_INSTRUCTION_SIZE))
+    bool ends_in_place = next->pc - step.pc <= 2 * (uint64_t)RISC_INSTRUCTION_SIZE;
+    if (!was_away || !(is_known || ends_in_place))
         return false;
     machine->facts.hides_kernel = machine->code.has_kernel = true;
     return true;

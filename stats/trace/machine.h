@@ -33,6 +33,7 @@ typedef struct {
     bool mixes_pipelines; /* O3PipeView's records are of several cores or threads */
     bool lost_commits;    /* CommitRate's lines stop while Exec's go on */
     bool has_unresolved_time;
+    bool ignores_model;  /* of some CPU, as the options asked */
     bool is_full_system; /* by config.ini */
     bool hides_kernel;   /* it has run, but none of its lines is printed */
 } SpTraceFacts;

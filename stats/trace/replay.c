@@ -70,7 +70,8 @@ static inline __attribute__((always_inline)) void run_begun(SpMachine *machine, 
 {
     SpThread *thread = site->thread;
     bool begins = sp_begins_instruction(thread, site);
-    if (begins && G_UNLIKELY(machine->facts.hides_micro_ops)) {
+    if (begins && G_UNLIKELY(machine->facts.hides_micro_ops) &&
+        !machine->code.options->ticks_are_starts) {
         run_late_stamped(machine, site, tick, address);
         return;
     }
@@ -126,6 +127,7 @@ static inline void take_commit_line(SpMachine *machine, SpCpu *cpu, uint64_t tic
         sp_commit_cycle(machine, cpu, tick);
     else if (count)
         cpu->n_unseen_cycles++;
+    cpu->last_commit_line = tick;
 }
 
 static void run_op(const SpOp *op, void *data)
@@ -173,8 +175,16 @@ static void take_op(SpReplay *replay, const SpOp *op)
 static void end_lookahead(SpReplay *replay)
 {
     GArray *ops = replay->lookahead;
-    sp_decide_cpu_models(replay->machine.threads.cpus, ops, replay->configs);
+    const GPtrArray *cpus = replay->machine.threads.cpus;
+    sp_decide_cpu_models(cpus, ops, replay->configs);
     replay->is_looking_ahead = false;
+    for (guint i = 0; i < cpus->len && replay->machine.code.options->ticks_are_starts; i++) {
+        SpCpu *cpu = cpus->pdata[i];
+        if (cpu->stamps != SP_STAMP_FETCH && cpu->stamps != SP_STAMP_COMMIT)
+            continue;
+        cpu->stamps = SP_STAMP_BEGIN;
+        replay->machine.facts.ignores_model = true;
+    }
     for (guint i = 0; i < ops->len; i++)
         take_op(replay, &g_array_index(ops, SpOp, i));
     g_array_set_size(ops, 0);

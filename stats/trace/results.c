@@ -39,6 +39,10 @@ static void add_notes(const SpTraceFacts *facts, const SpReading *reading)
                      "--binary ELF does");
     if (facts->has_unresolved_time)
         sp_note_unresolved_time(notes);
+    if (facts->ignores_model)
+        sp_notes_add(notes, SP_NOTE_HINT, NULL, 0,
+                     "to match a baseline of 1.0.0, O3's and Minor's stalls are charged as that "
+                     "release charged them; save the baseline again to have them right");
     if (facts->lost_commits)
         sp_notes_add(notes, SP_NOTE_DAMAGE, path, 0,
                      "CommitRate's lines stop while Exec's go on, so some instructions have no "

@@ -59,7 +59,7 @@ struct SpThread {
     SpSymbolId function; /* SP_NO_SYMBOL if there is none, or it is held */
     bool awaits_micro_ops;
     bool may_be_waiting;     /* for memory, where no micro-op is printed that would show it */
-    bool skips_no_operation; /* the next one's number follows on, so no line is missing */
+    bool skips_no_operation; /* the trace shows that no line before the next is missing */
 
     SpMeter meter;
     SpStack stack;

@@ -191,7 +191,14 @@ class FirstRelease(CompareTest):
                   *(word for text in stored for word in ("-s", text)))
         self.gate("again.json", [*names, "symbol:fib"], 0, "--include", "O3")
 
-    def test_ticks_are_missing_on_o3_alone(self):
+    def test_traces_are_read_as_that_release_read_them(self):
+        names = ["symbol:*", "category:copy"]
+        self.gate(self.SAVED, names, 0, "--rules", "libc", "--save", "again.json")
+        self.assertIn("unresolved", (self.dir / "again.json").read_text())
+        self.gate("again.json", names, 0, "--rules", "libc")
+
+    def test_but_ticks_that_were_reduced_since_are_missing_on_o3_alone(self):
+        self.call("reduce", "runs")
         names = ["symbol:fib", "category:copy"]
         self.assertEqual(self.gate(self.SAVED, names, 1, "--rules", "libc"),
                          {(job, name): verdict for name in names for job, verdict in

@@ -86,6 +86,9 @@ class WithCommitTimes(CyclesTest):
         trace = self.write("trace.out", "".join(lines))
         self.assertEqual(self.costs(trace, metric="stalled"), {"f": 29999 * 500})
 
+    def test_operations_in_flight_are_printed_into_a_hole(self):
+        self.assertAlmostEqual(self.costs(CYCLES / "o3-hole.gz")["untraced"], 20e6, delta=3e5)
+
     def test_a_sleep_comes_before_the_commit_of_its_instruction(self):
         lines = committing({5: [(0, 1, 0, ADD)], 30005: [(0, 2, 4, "  wfi   ")]})
         trace = self.write("trace.out", re.sub(r"FetchSeq=\d+", "", "".join(lines)))
@@ -96,6 +99,8 @@ class WithCommitTimes(CyclesTest):
         cycles |= {cycle: [(0, 2, 4096, ADD)] for cycle in range(10, 40)}
         trace = self.write("trace.out",
                            "".join(line for line in committing(cycles) if "+4096" not in line))
+        self.assertNotIn("kernel", self.costs(trace))
+        self.write("config.ini", "[root]\nfull_system=true\n")
         self.assertEqual([self.costs(trace, metric=state)["kernel"] for state in STATES],
                          [30 * 500, 69 * 500, 0, 0])
 
@@ -247,7 +252,8 @@ class ByInstruction(CyclesTest):
         self.call("check", "base", "new", "--max-rise", "instruction:f+8=10%", status=1)
 
     def test_the_instructions_of_init_are_not_taken_for_stubs(self):
-        trace = self.write("trace.out", trace_text("main call; _init; _init+4; _init+8 ret; main+4"))
+        text = trace_text("main call; _init; _init+4; _init+8 ret; main+4")
+        trace = self.write("trace.out", text)
         rows = self.rows("annotate", trace, "--asm", "_init")
         self.assertEqual([row["ticks"] for row in rows], ["500"] * 3)
         self.assertNotIn(" -", self.call("convert", trace, "--to", "callgrind").stdout)
