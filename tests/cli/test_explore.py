@@ -144,6 +144,11 @@ class Choices(Exploring, BrowserTest):
         self.show_sweep("--normalize", "cache=8kB", "--group-by", "cache")
         self.assertEqual(self.speeds(), {"8kB": 1, "16kB": 4})
 
+    def test_all_jobs_together_keeps_the_baselines_apart(self):
+        self.show_sweep(fragment="#?stats.x=*&stats.series=&stats.baseline=cache%3D8kB")
+        self.assertEqual(self.speeds(), {"8kB": 1, "16kB": 4})
+        self.assert_agrees()
+
     def test_categories_are_averaged_over_repeats(self):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})

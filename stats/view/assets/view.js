@@ -202,8 +202,15 @@ class View {
     return this.order === "up" || this.order === "down";
   }
 
+  /** The names along the chart. As in `stats`, a summary by no axis keeps the baseline's apart. */
+  get along() {
+    if (this.x !== "*") return this.x.split(",");
+    const [name] = this.baseline.split("=");
+    return this.series || this.axesNamed(name).length === 0 ? [] : [name];
+  }
+
   get groupBy() {
-    return this.isGrouped ? this.axesNamed(`${this.x},${this.series}`) : null;
+    return this.isGrouped ? this.axesNamed([...this.along, this.series].join(",")) : null;
   }
 
   /** The column that the rows are sorted by, and that is drawn if only one can be. */
@@ -245,7 +252,7 @@ class View {
 
   /** What runs along the chart, and what its colours stand for, as lists of names. */
   chartAxes() {
-    const x = this.x === "*" ? [] : this.x.split(",");
+    const x = this.along;
     const series = this.series ? [this.series] : [];
     if (this.hasDumps && this.x !== "dump") x.push("dump");
     if (this.kind !== "stacked") return [x, series];
