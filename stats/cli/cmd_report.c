@@ -133,7 +133,7 @@ static int run(void *data, const SpCommandLine *line, GError **error)
     g_autoptr(GPtrArray) for_categories = stats_command(flags_for_categories(report->study));
     report->stats_command = (const char *const *)for_stats->pdata;
     report->categories_command = (const char *const *)for_categories->pdata;
-    sp_page_set_jobs(page, report->jobs);
+    sp_page_set_jobs(page, report->run_categories);
     sp_report_add_outcome(page, report);
     sp_report_add_lead(page, report);
     sp_report_add_overview(page, report);

@@ -149,6 +149,21 @@ class Choices(Exploring, BrowserTest):
         self.assertEqual(self.speeds(), {"8kB": 1, "16kB": 4})
         self.assert_agrees()
 
+    def test_no_filter_splits_a_weighted_group(self):
+        for name, speed in ("a_1", 4), ("a_3", 8), ("b_1", 1), ("b_3", 5):
+            self.add_run(f"runs/{name}", speed=speed)
+        self.show("runs", "--pattern", "{bench}_{weight}", "--weights", "weight", "-s", "speed",
+                  "--baseline", "bench=a", fragment="#?where.weight=3&include=3")
+        self.assertEqual(self.speeds(), {"a": 7, "b": 4})
+        self.assert_agrees()
+        self.assertEqual(self.browser.value(
+            "all('.job-filter > :is(details, input):not([hidden])').map((it) => it.dataset.name)"),
+            ["bench"])
+        self.assertIn("b", self.browser.texts("#verdicts td"))
+        self.tick("bench", "a")
+        self.assertEqual(self.speeds(), {"a": 7})
+        self.assertNotIn("b", self.browser.texts("#verdicts td"))
+
     def test_categories_are_averaged_over_repeats(self):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})

@@ -13,8 +13,8 @@
  * @property {boolean} keepsOrder someone chose the order of its values
  * @property {Record<string, string>} titles of the values that read better otherwise
  *
- * @typedef {{name: string, experiment: string, values: string[]}} Job
- *     `experiment` is its name without its repeats.
+ * @typedef {{name: string, experiment: string, group?: string, values: string[]}} Job
+ *     `experiment` is its name without its repeats, and `group` that of its weighted group.
  * @typedef {{axes: Axis[], jobs: Job[], fills: string[], strokes: string[]}} PageData
  */
 
@@ -57,7 +57,7 @@ function sameValue(a, b) {
 function splitNames(data) {
   const { jobs } = data;
   const joints = (/** @type {Job} */ job) => job.name.replace(/[^_/]+/g, "{}");
-  if (data.axes.length || jobs.length < FEWEST_JOBS_TO_SPLIT) return [];
+  if (data.axes.length || jobs.length < FEWEST_JOBS_TO_SPLIT || jobs[0].group) return [];
   if (jobs.some((job) => joints(job) !== joints(jobs[0]))) return [];
   const parts = jobs.map((job) => job.name.match(/[^_/]+/g) ?? [""]);
   const varying = [...parts[0].keys()].filter((at) => parts.some((it) => it[at] !== parts[0][at]));
@@ -84,11 +84,11 @@ class JobFilter {
     this.patternWords = splitNames(data);
     this.axes = data.axes;
     this.jobs = data.jobs;
-    /** @type {Map<string, Job[]>} A table's row may stand for a job, or for all its repeats. */
+    /** @type {Map<string, Job[]>} A table's row may stand for a job, its repeats or its group. */
     this.byName = new Map();
     for (const job of this.jobs) {
       job.experiment = job.experiment ?? job.name;
-      for (const name of new Set([job.name, job.experiment]))
+      for (const name of new Set([job.name, job.experiment, job.group ?? job.name]))
         this.byName.set(name, [...(this.byName.get(name) ?? []), job]);
     }
     /** The values of each axis, in order. */
@@ -96,6 +96,13 @@ class JobFilter {
       const values = [...new Set(this.jobs.map((job) => job.values[index]))];
       return axis.keepsOrder ? values : values.sort(compareNaturally);
     });
+    // The page can't weigh runs again, so it has no filter that could split a weighted group.
+    const weighted = this.jobs.filter((job) => job.group);
+    const firsts = new Map(weighted.map((job) => [job.group, job]));
+    this.takesNames = weighted.length === 0;
+    this.takesAxis = this.axes.map((_, axis) =>
+      weighted.every((job) => job.values[axis] === firsts.get(job.group)?.values[axis])
+    );
     /** @type {Set<Job>} */
     this.kept = new Set();
     address.watch(() => this.words(), () => this.apply());
@@ -103,13 +110,14 @@ class JobFilter {
 
   /** @param {number} axis A value that no job has, as in an old link, is passed over. */
   chosen(axis) {
+    if (!this.takesAxis[axis]) return [];
     const typed = address.choices.getAll(`where.${this.axes[axis].name}`);
     return this.values[axis].filter((value) => typed.some((each) => sameValue(value, each)));
   }
 
   /** The expression that names must match; null if there is none, or it is half typed. */
   nameTest() {
-    const source = address.choices.get("include");
+    const source = this.takesNames && address.choices.get("include");
     try {
       return source ? new RegExp(source) : null;
     } catch {
@@ -170,6 +178,7 @@ class JobFilter {
   makeBar() {
     const hint = "Job names: a regex";
     const names = element("input", { type: "search", placeholder: hint, "aria-label": hint });
+    names.hidden = !this.takesNames;
     names.addEventListener("input", () =>
       address.change({ include: names.value || null }, { replace: address.choices.has("include") })
     );
@@ -178,9 +187,11 @@ class JobFilter {
       address.change(Object.fromEntries(keys.map((key) => [key, null])))
     );
     const count = element("output", { class: "dim" });
-    const menus = [...this.axes.keys()].filter((axis) => this.values[axis].length > 1);
+    const menus = [...this.axes.keys()].filter(
+      (axis) => this.takesAxis[axis] && this.values[axis].length > 1
+    );
     address.watch(() => [this.words(), address.choices.get("include")], () => {
-      names.value = address.choices.get("include") ?? "";
+      names.value = (this.takesNames && address.choices.get("include")) || "";
       names.setAttribute("aria-invalid", String(!!names.value && !this.nameTest()));
       count.textContent = this.isOn ? `${this.kept.size} of ${this.jobs.length} jobs` : "";
       clear.hidden = !this.isOn && !names.value;

@@ -187,10 +187,10 @@ void sp_page_end_live(SpPage *page)
     g_string_append(page->body, "</noscript>\n");
 }
 
-void sp_page_set_jobs(SpPage *page, const SpJobSet *jobs)
+void sp_page_set_jobs(SpPage *page, const SpResults *results)
 {
     g_string_free(page->jobs, true);
-    page->jobs = sp_jobs_to_json(jobs);
+    page->jobs = sp_jobs_to_json(results);
 }
 
 void sp_page_add_svg(SpPage *page, const char *svg)

@@ -2,6 +2,7 @@
  * All text is escaped here, and the page borrows nothing. */
 #pragma once
 
+#include "stats/measure/results.h"
 #include "stats/view/chart/chart.h"
 #include "stats/view/flame/flame.h"
 #include "stats/view/table/table.h"
@@ -47,8 +48,9 @@ void sp_page_add_chart(SpPage *page, const SpChart *chart, double width);
 void sp_page_begin_live(SpPage *page, const char *kind, const GString *json);
 void sp_page_end_live(SpPage *page);
 
-/* Gives the page a filter of these jobs, which its charts and tables follow. */
-void sp_page_set_jobs(SpPage *page, const SpJobSet *jobs);
+/* Gives the page a filter of jobs, which its charts and tables follow. `results` has a row for each
+ * run or weighted group. */
+void sp_page_set_jobs(SpPage *page, const SpResults *results);
 
 /* `svg` is a document that this program drew, so it is not escaped. Each <title> in it becomes a
  * tooltip. */

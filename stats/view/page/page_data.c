@@ -88,13 +88,29 @@ static void add_axis(GString *json, const SpJobSet *jobs, guint index)
     g_string_append(json, "}}");
 }
 
-static void add_job(GString *json, const SpJobSet *jobs, const SpJob *job)
+/* Each job → the name of its row, if that is a group's. */
+static GHashTable *name_groups(const SpResults *results)
+{
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; results->is_grouped && i < results->rows->len; i++) {
+        const SpRow *group = sp_results_row(results, i);
+        g_autoptr(GPtrArray) runs = g_ptr_array_new();
+        sp_row_list_runs(group, runs);
+        for (guint j = 0; j < runs->len; j++)
+            g_hash_table_insert(names, (SpJob *)((const SpRow *)runs->pdata[j])->job, group->name);
+    }
+    return names;
+}
+
+static void add_job(GString *json, const SpJobSet *jobs, const SpJob *job, const char *group)
 {
     g_autofree char *experiment = sp_job_name_without(job, sp_job_set_repeat_axes(jobs));
     add_plain(json, "\n{");
     add_member(json, "name", job->name);
     if (!g_str_equal(experiment, job->name))
         add_member(json, "experiment", experiment);
+    if (group)
+        add_member(json, "group", group);
     open_list(json, "values");
     for (guint axis = 0; axis < jobs->axes->len; axis++)
         add_text(json, sp_job_value(job, axis));
@@ -109,8 +125,10 @@ static void add_colours(GString *json, const char *key, SpColour (*colour)(size_
     g_string_append_c(json, ']');
 }
 
-GString *sp_jobs_to_json(const SpJobSet *jobs)
+GString *sp_jobs_to_json(const SpResults *results)
 {
+    const SpJobSet *jobs = results ? results->jobs : NULL;
+    g_autoptr(GHashTable) groups = results ? name_groups(results) : NULL;
     GString *json = g_string_new("{");
     add_colours(json, "fills", sp_series_colour, N_FILLS);
     add_colours(json, "strokes", sp_line_colour, N_STROKES);
@@ -119,8 +137,10 @@ GString *sp_jobs_to_json(const SpJobSet *jobs)
         add_axis(json, jobs, i);
     g_string_append_c(json, ']');
     open_list(json, "jobs");
-    for (guint i = 0; jobs && i < jobs->jobs->len; i++)
-        add_job(json, jobs, sp_job_set_job(jobs, i));
+    for (guint i = 0; jobs && i < jobs->jobs->len; i++) {
+        const SpJob *job = sp_job_set_job(jobs, i);
+        add_job(json, jobs, job, g_hash_table_lookup(groups, job));
+    }
     return g_string_append(json, "]}");
 }
 

@@ -5,8 +5,9 @@
 #include "stats/sweep/stats_request.h"
 #include "stats/view/chart/chart.h"
 
-/* The jobs, the axes and the palette, for assets/jobs.js. `jobs` may be NULL. */
-GString *sp_jobs_to_json(const SpJobSet *jobs);
+/* The jobs, the axes and the palette, for assets/jobs.js. `results` has a row for each run or
+ * weighted group, or is NULL. */
+GString *sp_jobs_to_json(const SpResults *results);
 
 /* A chart of changes, for assets/figure.js. */
 GString *sp_changes_to_json(const SpChart *chart);
