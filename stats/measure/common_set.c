@@ -99,10 +99,24 @@ static void search_rows(SpCommonSet *common, const GPtrArray *rows, SpAxes keep,
         sort_out(common, &search, members->pdata[i], others, notes);
 }
 
+/* An axis with one value in each group describes the groups, and not their members. */
+static SpAxes axes_of_members(const SpResults *results, SpAxes keep)
+{
+    SpAxes axes =
+        sp_results_name_axes(results) & ~keep & ~(SpAxes)sp_job_set_repeat_axes(results->jobs);
+    SpAxes outer = keep & ~SP_INNER_AXES;
+    guint n_groups = sp_count_parts(results->rows, outer);
+    for (guint axis = 0; axis < results->jobs->axes->len; axis++) {
+        if ((axes & SP_AXIS_BIT(axis)) &&
+            sp_count_parts(results->rows, outer | SP_AXIS_BIT(axis)) == n_groups)
+            axes &= ~SP_AXIS_BIT(axis);
+    }
+    return axes;
+}
+
 void sp_find_common_set(SpCommonSet *common, const SpResults *results, SpAxes keep, SpNotes *notes)
 {
-    SpAxes others =
-        sp_results_name_axes(results) & ~keep & ~(SpAxes)sp_job_set_repeat_axes(results->jobs);
+    SpAxes others = axes_of_members(results, keep);
     g_autoptr(GPtrArray) sound = g_ptr_array_new();
     for (guint i = 0; others && i < results->rows->len; i++) {
         if (sp_results_row(results, i)->status == SP_RUN_OK)

@@ -14,8 +14,8 @@ SpCommonSet sp_common_set_new(void);
 void sp_common_set_clear(SpCommonSet *common);
 
 /* For the groups of rows that agree on `keep`. Members are alike if they agree on the other axes
- * from their names, repeats aside. Groups that share no member, such as suites, don't affect each
- * other. */
+ * from their names that vary inside some group, repeats aside. Groups that share no member, such as
+ * suites, don't affect each other. */
 void sp_find_common_set(SpCommonSet *common, const SpResults *results, SpAxes keep, SpNotes *notes);
 
 /* Makes the last row of `groups` partial, if it was made from `rows` of an unlike set. */

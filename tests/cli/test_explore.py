@@ -164,6 +164,13 @@ class Choices(Exploring, BrowserTest):
         self.assertEqual(self.speeds(), {"a": 7})
         self.assertNotIn("b", self.browser.texts("#verdicts td"))
 
+    def test_an_axis_that_changes_with_the_groups_makes_no_member_distinct(self):
+        for name, speed in ("a_8_128", 2), ("a_16_256", 3), ("b_16_256", 100):
+            self.add_run(f"runs/{name}", speed=speed)
+        self.show("runs", "--pattern", "{bench}_{l1}_{l2}", "-s", "speed", "--group-by", "l1")
+        self.assertEqual(self.speeds(), {"8": 2, "16": 3})
+        self.assert_agrees()
+
     def test_categories_are_averaged_over_repeats(self):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})

@@ -103,6 +103,25 @@ class Groups(Sweep):
         self.assertIn("'bench'", self.refusal("stats", "runs", *PATTERN, "--group-by", "bnech"))
 
 
+class CommonSet(StatsTest):
+    def groups(self, runs, pattern, axes):
+        for name, x in runs.items():
+            self.run_with(name, {"x": x})
+        return cells(self.stats("--pattern", pattern, "-s", "x", "--group-by", axes), "status", "x")
+
+    def test_an_axis_that_changes_with_the_groups_makes_no_member_distinct(self):
+        runs = {"a_8_128": 2, "a_16_256": 3, "b_16_256": 100}
+        self.assertEqual(self.groups(runs, "{bench}_{l1}_{l2}", "l1"),
+                         [("partial", "2"), ("partial", "3")])
+
+    def test_suites_are_over_their_own_benchmarks(self):
+        runs = {"fp_a_8": 1, "fp_a_16": 3, "int_b_8": 4, "int_b_16": 6,
+                "int_c_8": 8, "int_c_16": 10}
+        for axes, means in ("suite", "2 7"), ("bench", "2 5 9"), ("suite,l1", "1 3 6 8"):
+            self.assertEqual(self.groups(runs, "{suite}_{bench}_{l1}", axes),
+                             [("ok", mean) for mean in means.split()])
+
+
 class Baselines(Sweep):
     def test_repeats_are_averaged_first_and_ratios_then_by_geometric_mean(self):
         flags = (*REPEATS, "--normalize", "size=8kB", "--config", "bytes=l1.size")

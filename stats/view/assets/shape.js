@@ -289,11 +289,14 @@ function findCommonSet(results, keep, others) {
 function summarizeGroups(results, axes, groupBy, summary) {
   const keep = results.axes.filter((axis) => groupBy.includes(axis));
   const members = partition(results.rows, (row) => row.name + keyOn(results.axes)(row));
+  const groups = partition(results.rows, keyOn(keep));
   // Groups of one group each would only lose n and the spread.
-  if (results.isGrouped && partition(results.rows, keyOn(keep)).length === members.length)
-    return { ...results, axes: keep };
+  if (results.isGrouped && groups.length === members.length) return { ...results, axes: keep };
+  // An axis with one value in each group describes the groups, and not their members.
+  const tellsMembersApart = (/** @type {number} */ axis) =>
+    groups.some((rows) => rows.some(({ job }) => job.values[axis] !== rows[0].job.values[axis]));
   const others = results.axes.filter(
-    (axis) => !keep.includes(axis) && !axes[axis].fromConfig && !axes[axis].isRepeat
+    (axis) => !axes[axis].fromConfig && !axes[axis].isRepeat && tellsMembersApart(axis)
   );
   const nameOf = (/** @type {Row} */ row) => labelOn(row, keep);
   const common = findCommonSet(results, keep, others);
