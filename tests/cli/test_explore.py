@@ -171,6 +171,28 @@ class Choices(Exploring, BrowserTest):
         self.assertEqual(self.speeds(), {"8": 2, "16": 3})
         self.assert_agrees()
 
+    def test_only_stats_of_one_unit_stack(self):
+        kinds = "all('#statistics [name=kind] option').map((it) => it.value)"
+        self.show("-j", CACHE_SWEEP / "jobs.yaml", "-s", "ipc", "-s", "insts")
+        self.assertEqual(self.browser.value(kinds), ["bar", "line"])
+        self.show("-j", CACHE_SWEEP / "jobs.yaml", "-s", "simInsts", "-s", "simOps")
+        self.assertIn("stacked", self.browser.value(kinds))
+
+    def test_several_baselines_sort_last(self):
+        self.show_sweep(fragment="#?stats.baseline=cache%3D8kB&stats.order=up")
+        self.assertEqual(list(self.speeds()), ["fft_16kB", "lu_16kB", "fft_8kB", "lu_8kB"])
+        self.assert_agrees()
+
+    def test_a_legend_shows_each_line_as_it_is_drawn(self):
+        for bench in range(10):
+            for size in 1, 2:
+                self.add_run(f"runs/b{bench}_{size}", speed=bench + size)
+        self.show("runs", "--pattern", "{bench}_{size}", "-s", "speed",
+                  fragment="#?stats.x=size&stats.series=bench&stats.kind=line")
+        samples, curves = self.browser.value("""['.sample', '.curve'].map((part) => all(part).map(
+            (it) => it.getAttribute('stroke') + it.getAttribute('stroke-dasharray')))""")
+        self.assertEqual((len(set(samples)), samples), (10, curves))
+
     def test_categories_are_averaged_over_repeats(self):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})
@@ -213,7 +235,7 @@ class Agreement(Exploring, BrowserTest):
 
     AXES = {"bench": ["a", "b", "c", "d"], "cache": ["8kB", "16kB", "1MB"], "cpu": ["x", "y"],
             "seed": ["1", "2", "3"]}
-    LISTS = ["show", "x", "series", "kind", "baseline", "summary", "repeats"]
+    LISTS = ["show", "x", "series", "kind", "baseline", "summary", "repeats", "order"]
 
     def add_random_sweep(self, dice, n_dumps=1):
         """Some runs are lost or empty, and some lack a stat."""
@@ -238,7 +260,7 @@ class Agreement(Exploring, BrowserTest):
             choices = [(f"where.{axis}", value) for axis, values in axes.items()
                        if dice.random() < 0.3 for value in dice.sample(values, len(values) - 1)]
             choices += [(f"{key}.stat", stat) for stat in stats if dice.random() < 0.4]
-            choices += [(f"{key}.order", "none"), (f"{key}.table.all", "1")]
+            choices += [(f"{key}.table.all", "1")]
             self.browser.value(f"""new Promise((done) => {{
                 addEventListener('hashchange', done, {{once: true}});
                 location.hash = '?{urlencode(choices + [('step', dice.random())])}';

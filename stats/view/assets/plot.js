@@ -177,21 +177,31 @@ class PlotDrawing {
     return colours[(this.plot.fills?.[series] ?? series) % colours.length];
   }
 
+  /** @param {number} series */
+  lineLook(series) {
+    const dashes = DASHES[series % DASHES.length];
+    return { stroke: this.colour(series), "stroke-width": "1.7", "stroke-dasharray": dashes };
+  }
+
   /** Returns its height. */
   drawLegend() {
     const { series, seriesTitle } = this.plot;
     if (series.length < 2 && !series[0]) return 0;
-    if (series.length > MOST_LEGEND_ENTRIES) {
+    const hasLines = this.plot.kind === "line";
+    const most = hasLines ? pageData.strokes.length * DASHES.length : MOST_LEGEND_ENTRIES;
+    if (series.length > most) {
       this.write(`${series.length} series; hover for their names`, "key", [0, PLOT_GAP], "start");
       return PLOT_LINE;
     }
     let [x, y] = [seriesTitle ? widestText([seriesTitle]) + 2 * PLOT_GAP : 0, PLOT_LINE / 2];
     this.write(seriesTitle, "key-title", [0, y], "start");
-    fitLabels(series, this.width - 40).forEach((name, index) => {
-      const width = widestText([name]) + 28;
+    const sample = hasLines ? 26 : 11;
+    fitLabels(series, this.width - sample - 29).forEach((name, index) => {
+      const width = widestText([name]) + sample + 17;
       if (x + width > this.width) [x, y] = [0, y + PLOT_LINE];
-      this.add("rect", { x, y: y - 5, width: 11, height: 11, fill: this.colour(index) });
-      this.write(name, "key", [x + 15, y], "start");
+      if (hasLines) this.stroke("sample", [[x, y], [x + sample, y]], this.lineLook(index));
+      else this.add("rect", { x, y: y - 5, width: sample, height: 11, fill: this.colour(index) });
+      this.write(name, "key", [x + sample + 4, y], "start");
       x += width;
     });
     return y + PLOT_LINE / 2;
@@ -323,11 +333,8 @@ class PlotDrawing {
         corners.push(this.at(index + 0.5, value));
         next.set(series, corners);
       }
-      for (const [series, corners] of runs) {
-        const look = { "stroke-width": "1.7", "stroke-dasharray": DASHES[series % DASHES.length] };
-        if (!next.has(series))
-          this.stroke("curve", corners, { ...look, stroke: this.colour(series) });
-      }
+      for (const [series, corners] of runs)
+        if (!next.has(series)) this.stroke("curve", corners, this.lineLook(series));
       runs = next;
     });
   }

@@ -1,7 +1,7 @@
 // The steps of `stats-profile stats`, for the choices that a page offers: repeats, a baseline and
 // groups. It follows stats/measure/shaping.c, and tests/cli/test_explore.py holds the two together.
 /* global sameValue */
-/* exported keyOn, partition, shape, SUMMARIES */
+/* exported keyOn, partition, shape, sortRows, SUMMARIES */
 "use strict";
 
 /**
@@ -207,20 +207,28 @@ function divide(row, base, byTotal) {
 }
 
 /**
+ * @param {Row} row
+ * @param {Omit<Baseline, "byTotal">} baseline
+ */
+function isBaseline(row, { name, axis, value }) {
+  return sameValue(row.job.values[axis] ?? (name === "dump" ? row.dump : row.name), value);
+}
+
+/**
  * @param {Results} results
  * @param {Axis[]} axes
  * @param {Baseline} baseline
  * @returns {Results}
  */
-function normalize(results, axes, { name, axis, value, match, byTotal }) {
+function normalize(results, axes, baseline) {
+  const { name, axis, match, byTotal } = baseline;
   const usual = axis < 0 ? [] : results.axes.filter((it) => it !== axis && !axes[it].fromConfig);
   const keyOf = (/** @type {Row} */ row) =>
     `${keyOn(match ?? usual)(row)}\0${name === "dump" ? row.name : row.dump}`;
   /** @type {Map<string, Row>} */
   const bases = new Map();
   for (const row of results.rows) {
-    const own = row.job.values[axis] ?? (name === "dump" ? row.dump : row.name);
-    if (!sameValue(own, value)) continue;
+    if (!isBaseline(row, baseline)) continue;
     const rival = bases.get(keyOf(row));
     if (rival) throw new RangeError(`Both ${rival.name} and ${row.name} could be the baseline.`);
     bases.set(keyOf(row), row);
@@ -302,6 +310,25 @@ function summarizeGroups(results, axes, groupBy, summary) {
   const common = findCommonSet(results, keep, others);
   const rows = collapse(results, { keyOf: keyOn(keep), nameOf, summary }, common);
   return { ...results, rows, axes: keep, isGrouped: true, summary };
+}
+
+/**
+ * As in arrange.c: rows without a value go last, and so do the baselines if there are several.
+ * @param {Results} results
+ * @param {number} column
+ * @param {number} sign
+ * @param {Omit<Baseline, "byTotal"> | null} baseline
+ * @returns {Results}
+ */
+function sortRows(results, column, sign, baseline) {
+  const hasAxis = baseline && (baseline.axis < 0 || results.axes.includes(baseline.axis));
+  const bases = new Set(hasAxis ? results.rows.filter((row) => isBaseline(row, baseline)) : []);
+  const size = (/** @type {Row} */ row) => row.values[column] ?? NaN;
+  const isBlank = (/** @type {Row} */ row) =>
+    Number.isNaN(size(row)) || (bases.size > 1 && bases.has(row));
+  const ranked = results.rows.filter((row) => !isBlank(row));
+  ranked.sort((a, b) => sign * Number(sumOf([size(a), -size(b)])) || 0);
+  return { ...results, rows: [...ranked, ...results.rows.filter(isBlank)] };
 }
 
 /**

@@ -1,5 +1,5 @@
 // What a reader has chosen in one explorer, the rows that follow, and the command for them.
-/* global address, jobFilter, keyOn, partition, shape, SUMMARIES */
+/* global address, jobFilter, keyOn, partition, shape, sortRows, SUMMARIES */
 /* exported exactText, MOST_PANELS, statusOf, View */
 "use strict";
 
@@ -8,7 +8,8 @@
  * @typedef {object} Measure
  * @property {string} name
  * @property {string} title
- * @property {string} unit
+ * @property {string} unit for an axis' title; "" if the stat's title says it
+ * @property {string} dimension its own unit; "" if that is unknown
  * @property {boolean} isShare
  * @property {number} fill its place in the palette, as a part of a stack
  * @property {string[]} asks the arguments of -s that give it
@@ -113,7 +114,8 @@ class View {
     this.x = x;
     this.series = series;
     this.isGrouped = this.x !== "job" && this.series !== "job";
-    const canStack = !!whole || new Set(this.measures.map(({ unit }) => unit)).size === 1;
+    const dimensions = new Set(this.measures.map(({ dimension }) => dimension).filter(Boolean));
+    const canStack = !!whole || dimensions.size < 2;
     const kinds = [["bar"], ["line"], ...(canStack && measures.length > 1 ? [["stacked"]] : [])];
     this.kind = this.choose("kind", kinds, whole ? "stacked" : this.x === "dump" ? "line" : "bar");
     this.baseline = this.choose("baseline", [["", "none"], ...(hasShares ? [] : this.baselines())]);
@@ -239,15 +241,9 @@ class View {
         summary: this.summary,
       }
     );
-    const column = this.chartColumn;
+    if (!this.isSorted) return results;
     const sign = this.order === "down" ? -1 : 1;
-    const size = (/** @type {Row} */ row) => sign * Number(row.values[column] ?? NaN);
-    if (this.isSorted) {
-      results.rows.sort((a, b) =>
-        Number(Number.isNaN(size(a))) - Number(Number.isNaN(size(b))) || size(a) - size(b) || 0
-      );
-    }
-    return results;
+    return sortRows(results, this.chartColumn, sign, this.baseline ? baseline : null);
   }
 
   /** What runs along the chart, and what its colours stand for, as lists of names. */

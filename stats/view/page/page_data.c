@@ -224,6 +224,7 @@ static void add_measure(GString *json, const SpDataset *dataset, guint index)
     add_member(json, "name", measure->name);
     add_member(json, "title", title);
     add_member(json, "unit", unit);
+    add_member(json, "dimension", measure->unit);
     add_flag(json, "isShare", measure->is_share);
     add_key(json, "fill");
     add_number(json, fill_of(dataset, index));
