@@ -1,4 +1,5 @@
 """The HTML report in a browser: its tables, links and panels, on a phone and on paper."""
+import itertools
 import re
 import subprocess
 
@@ -223,6 +224,32 @@ class InBrowser(Reporting, BrowserTest):
                   "--max-rise", "category:copy=5%", fragment="#causes/tcp%3A16384")
         self.assertEqual(self.browser.texts("#causes td a")[0], "_copy_from_iter")
         self.assertNotIn("finish_task_switch", self.browser.texts("#causes p")[0])
+
+    def add_long_names(self):
+        for number, parts in enumerate(itertools.product(
+                ("compute", "stream"), ("rob64", "rob128", "rob192"), ("bpLocalBP", "bpBiModeBP"),
+                ("l164kB_l2512kB_iw4_cw4",), ("pfnone", "pfstride", "pftagged"), "abc",
+                ("assoc4_rpLRU",))):
+            self.add_run("runs/experiment_" + "_".join(parts), speed=100 + number)
+
+    def test_a_phone_tells_long_names_apart(self):
+        self.add_long_names()
+        self.show("runs", "-s", "speed", width=360, height=640, fragment="#?stats.series=")
+        self.assertEqual(len(set(self.browser.texts("#statistics svg .category"))), 108)
+
+    @needs_program("pdftotext")
+    def test_paper_gets_a_long_chart_in_parts_and_short_values_whole(self):
+        self.add_long_names()
+        self.show("runs", "-s", "speed", fragment="#?stats.series=")
+        self.browser.pdf(self.dir / "out.pdf")
+        text = subprocess.check_output(["pdftotext", "-layout", self.dir / "out.pdf", "-"],
+                                       text=True)
+        sheets = text.split("\f")[:-1]
+        self.assertTrue(all(sheet.strip() for sheet in sheets))
+        bars = [re.findall(r"…\S* +(\d+)$", sheet, re.MULTILINE) for sheet in sheets]
+        self.assertEqual(sum(bars, []), [str(speed) for speed in range(207, 99, -1)])
+        self.assertLess(max(map(len, bars)), 60)
+        self.assertEqual(len(re.findall(r"\sbpBiModeBP\s", text)), 54)
 
     @needs_program("pdftotext")
     def test_paper_gets_every_row_and_column_and_all_causes(self):

@@ -1,6 +1,7 @@
 // What every chart on a page can do: show its values, and be saved.
-/* global address, button, drawPlot, element, jobFilter, saveFile, SVG_NAMESPACE */
-/* exported enhanceDrawnChart, followFilter, makeFigure */
+/* global address, button, drawPlot, drawSheets, element, jobFilter, saveFile, SVG_NAMESPACE */
+/* exported drawChartsForPaper, enhanceDrawnChart, followFilter, makeFigure,
+   removeChartsForPaper */
 "use strict";
 
 const TOOLTIP_GAP_PIXELS = 14;
@@ -9,6 +10,10 @@ const LARGEST_CHART_SCALE = 1.25;
 const SMALLEST_CHART_SCALE = 0.65;
 const FIGURE_PADDING_PIXELS = 20;
 const MOST_CHANGES_AT_FIRST = 24;
+const TALLEST_PRINTED_PIXELS = 700;
+
+/** @type {WeakMap<Element, Plot>} What the figures with many categories show. */
+const longPlots = new WeakMap();
 
 const tooltip = element("div", { class: "tooltip", role: "status", hidden: "" });
 document.body.append(tooltip);
@@ -139,6 +144,8 @@ function makeFigure(plot, { width, most, key }) {
   const svg = drawPlot({ ...plot, categories: shown }, width - FIGURE_PADDING_PIXELS);
   const figure = element("figure", { class: "live" }, svg);
   figure.classList.toggle("tall", Number(svg.getAttribute("height")) > innerHeight);
+  if (Number(svg.getAttribute("height")) > TALLEST_PRINTED_PIXELS)
+    longPlots.set(figure, { ...plot, categories: shown });
   showTooltip(null);
   enhanceFigure(figure, svg);
   if (isCut) {
@@ -146,6 +153,20 @@ function makeFigure(plot, { width, most, key }) {
     figure.lastElementChild?.prepend(button(`Show all ${categories.length}`, showAll));
   }
   return figure;
+}
+
+/** A drawing can't break across pages, so a long one gets a copy in parts for paper. */
+function drawChartsForPaper() {
+  removeChartsForPaper();
+  for (const figure of document.querySelectorAll("figure.live")) {
+    const plot = longPlots.get(figure);
+    if (!plot) continue;
+    figure.prepend(element("div", { class: "sheets" }, ...drawSheets(plot)));
+  }
+}
+
+function removeChartsForPaper() {
+  for (const sheets of document.querySelectorAll(".sheets")) sheets.remove();
 }
 
 /**

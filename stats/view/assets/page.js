@@ -1,6 +1,7 @@
 // Brings a page to life, and gets it ready for paper.
-/* global address, element, enhanceDrawnChart, Explorer, FlameViewer, followFilter, jobFilter,
-   PanelPicker, pickers, readFlameData, readTable, TableView */
+/* global address, drawChartsForPaper, element, enhanceDrawnChart, Explorer, FlameViewer,
+   followFilter, jobFilter, PanelPicker, pickers, readFlameData, readTable, removeChartsForPaper,
+   TableView */
 "use strict";
 
 const MOST_PRINTED_PANELS = 50;
@@ -101,9 +102,11 @@ function prepareForPaper() {
     enhanceVisible(picker.group);
   }
   for (const table of tables) table.drawForPaper();
+  drawChartsForPaper();
 }
 
 function returnFromPaper() {
+  removeChartsForPaper();
   for (const picker of pickers) picker.show();
   for (const table of tables) table.draw();
 }

@@ -1,6 +1,6 @@
 // Draws the charts that change while a page is read, in the look of those that the program draws.
 /* global pageData */
-/* exported drawPlot, SVG_NAMESPACE */
+/* exported drawPlot, drawSheets, SVG_NAMESPACE */
 "use strict";
 
 /**
@@ -35,6 +35,9 @@ const WIDEST_SLOT = 150;
 const WIDEST_BAR = 56;
 const MOST_MARKED_POINTS = 60;
 const MOST_LEGEND_ENTRIES = 40;
+const MOST_NAME_PARTS = 24;
+const LONG_FROM = 0.75; // of a label's room
+const SHEET = { width: 680, height: 720 }; // what A4 and Letter both leave for a chart's bars
 const DASHES = ["none", "7 4", "1 3.5", "8 4 1 4"];
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (
@@ -54,18 +57,66 @@ function widestText(texts) {
   }, 0);
 }
 
+/** @param {string[]} words Each without the start that all share, but never inside a number. */
+function withoutStem(words) {
+  let stem = words[0];
+  while (words.some((word) => !word.startsWith(stem) || word === stem) && stem)
+    stem = stem.slice(0, -1);
+  const { length } = stem.replace(/[\d.]+$|\p{Cs}$/u, "");
+  return words.map((word) => word.slice(length));
+}
+
 /**
- * Gives up the start that all share, and then each one's middle.
+ * As in short_names.c, names give up the parts that all share, the parts that the rest imply, and
+ * the letters that a part doesn't need. They stop once they fit, and stay distinct.
+ * @param {string[]} names
+ * @param {number} room
+ */
+function shortenTogether(names, room) {
+  // Words are at the even places, with their separators between. A word that was dropped is null.
+  /** @type {(string | null)[][]} */
+  let parts = names.map((name) => name.split(/([ _\-:/,=]+|\.(?!\d))/));
+  const join = (/** @type {(string | null)[]} */ name) =>
+    name.map((part) => part ?? "\0").join("").replace(/[ _\-:/,=.\0]*\0[ _\-:/,=.]*/g, "…");
+  const width = parts.reduce((most, { length }) => Math.max(most, length), 0);
+  const columns = [...Array(Math.min(width, 2 * MOST_NAME_PARTS)).keys()]
+    .filter((column) => column % 2 === 0).reverse();
+  const isShared = (/** @type {number} */ at) => parts.every((name) => name[at] === parts[0][at]);
+  const cut = (/** @type {number} */ length) => (/** @type {string[]} */ words) =>
+    words.map((word) => (/^\d/.test(word) ? word : [...word].slice(0, length).join("")));
+  const drop = (/** @type {string[]} */ words) => words.map(() => null);
+  /** @type {[number[], (words: string[]) => (string | null)[]][]} */
+  const steps = [
+    [columns.filter(isShared), drop], [columns, drop], [columns, withoutStem],
+    [columns, cut(6)], [columns, cut(3)], [columns, cut(2)], [columns, cut(1)],
+  ];
+  let shown = names;
+  for (const [places, change] of steps) {
+    for (const at of places) {
+      if (shown.every((name) => widestText([name]) <= room)) return shown;
+      const changed = parts.map((name) => [...name]);
+      const having = changed.filter((name) => name[at]);
+      if (having.length === 0) continue;
+      change(having.map((name) => name[at] ?? "")).forEach((word, i) => (having[i][at] = word));
+      const joined = changed.map(join);
+      if (new Set(joined).size === names.length) [parts, shown] = [changed, joined];
+    }
+  }
+  return shown;
+}
+
+/**
+ * Long labels are shortened together, and those that still don't fit give up their middles.
  * @param {string[]} labels
  * @param {number} room
  */
 function fitLabels(labels, room) {
   if (widestText(labels) <= room) return labels;
-  let stem = labels.length > 1 ? labels[0] : "";
-  while (labels.some((label) => !label.startsWith(stem))) stem = stem.slice(0, -1);
-  const shared = stem.replace(/[^_\-.:/ ]*$/, "").length;
+  const long = [...new Set(labels.filter((label) => widestText([label]) > LONG_FROM * room))];
+  const short = long.length > 1 ? shortenTogether(long, room) : long;
+  const shortened = new Map(long.map((label, index) => [label, short[index]]));
   return labels.map((whole) => {
-    const label = shared > 1 ? `…${whole.slice(shared)}` : whole;
+    const label = shortened.get(whole) ?? whole;
     const letters = [...label];
     const half = Math.max(Math.floor((letters.length * room) / widestText([label]) / 2) - 1, 1);
     if (widestText([label]) <= room) return label;
@@ -120,8 +171,9 @@ class PlotDrawing {
   /**
    * @param {Plot} plot
    * @param {number} room
+   * @param {number} [sheet] draws only the categories of that sheet of paper, on the scale of all
    */
-  constructor(plot, room) {
+  constructor(plot, room, sheet) {
     this.plot = plot;
     this.svg = document.createElementNS(SVG_NAMESPACE, "svg");
     this.labels = plot.categories.map(({ label }) => label);
@@ -142,11 +194,19 @@ class PlotDrawing {
     const left = this.goesAcross
       ? widestText(this.labels) + 2 * PLOT_GAP
       : widestText(this.tickLabels) + PLOT_LINE + 2 * PLOT_GAP;
-    const height = this.goesAcross ? count * Math.max(PLOT_LINE, 6 + 8 * this.lanes) : PLOT_HEIGHT;
+    const pitch = Math.max(PLOT_LINE, 6 + 8 * this.lanes);
+    const fitting = this.goesAcross ? Math.max(Math.floor(SHEET.height / pitch), 1) : count;
+    this.sheetCount = Math.ceil(count / fitting);
+    if (sheet !== undefined) {
+      const range = [sheet * fitting, (sheet + 1) * fitting];
+      this.plot = { ...plot, categories: plot.categories.slice(...range) };
+      this.labels = this.labels.slice(...range);
+    }
+    const height = this.goesAcross ? Math.max(this.labels.length, 1) * pitch : PLOT_HEIGHT;
     const right = this.width - (this.goesAcross ? 56 : PLOT_GAP);
     const start = top + (this.goesAcross ? 2 * PLOT_LINE : 0);
     this.box = { left, top: start, right, bottom: start + height };
-    this.slot = (this.goesAcross ? height : right - left) / count;
+    this.slot = this.goesAcross ? pitch : (right - left) / count;
   }
 
   /**
@@ -366,4 +426,10 @@ class PlotDrawing {
  */
 function drawPlot(plot, room) {
   return new PlotDrawing(plot, Math.max(room, 280)).finish();
+}
+
+/** @param {Plot} plot It comes in as many charts as it needs sheets of paper. */
+function drawSheets(plot) {
+  const { sheetCount: length } = new PlotDrawing(plot, SHEET.width);
+  return Array.from({ length }, (_, sheet) => new PlotDrawing(plot, SHEET.width, sheet).finish());
 }

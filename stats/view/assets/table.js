@@ -167,6 +167,7 @@ class TableView {
   makeHeader(column) {
     const header = element("th", { scope: "col" }, element("button", {}, column.name));
     header.classList.toggle("number", column.isNumber);
+    header.classList.toggle("long", column.name.length > LONGEST_UNBROKEN_TEXT);
     header.addEventListener("click", () => this.sortBy(column));
     if (this.choice("sort") === `+${column.name}`) header.setAttribute("aria-sort", "ascending");
     if (this.choice("sort") === `-${column.name}`) header.setAttribute("aria-sort", "descending");
