@@ -161,6 +161,15 @@ class Kinds(Figures):
         shares = self.plot("-s", "speed", "--kind", "cdf", "--series", "cpu").values("point")
         self.assertEqual([round(shares[f"{x}, old"]) for x in (1, 1.5, 2, 9)], [67, 67, 100, 100])
 
+    def test_a_ruby_histogram_without_its_buckets_is_refused(self):
+        self.write("lat/stats.txt", stats_text(**{
+            "lat::bucket_size": 4, "lat::max_bucket": 7, "lat::samples": 4,
+            "lat": "| 1 25.00% 25.00% | 3 75.00% 100.00%", "lat::total": 4}))
+        for kind in "histogram", "cdf":
+            self.assertIn("-s 'lat::*'", self.refusal("stats", "lat", "-s", "lat", "--kind", kind,
+                                                      "--plot", "x.svg"))
+        self.assertFalse((self.dir / "x.svg").exists())
+
     def test_distributions_with_unlike_buckets_share_the_wider_ones(self):
         self.write("lat/a/stats.txt", stats_text(**{
             "lat::samples": 10, "lat::mean": 9, "lat::0-9": 6, "lat::10-19": 2, "lat::20-29": 1,

@@ -145,11 +145,27 @@ static bool find_distributions(SpSpreads *spreads, const SpPlotPlan *plan, GErro
     return true;
 }
 
+static bool has_any_value(const SpResults *results, guint column)
+{
+    for (guint row = 0; row < results->rows->len; row++) {
+        if (!sp_value_is_absent(sp_row_value(sp_results_row(results, row), column)))
+            return true;
+    }
+    return false;
+}
+
 static bool find_values(SpSpreads *spreads, SpPlotPlan *plan, GError **error)
 {
     const SpResults *results = plan->results;
-    for (guint column = 0; column < sp_results_width(results); column++)
+    for (guint column = 0; column < sp_results_width(results); column++) {
+        const char *name = sp_results_measure(results, column)->name;
+        if (!has_any_value(results, column))
+            return sp_fail(error,
+                           "%s has no value to draw; if it is a distribution, choose its buckets "
+                           "with -s '%s::*'",
+                           name, name);
         g_array_append_val(plan->columns, column);
+    }
     if (plan->columns->len > 1 && !sp_plot_lists(plan->series, SP_AXIS_STAT))
         g_array_append_vals(plan->series, &(guint){SP_AXIS_STAT}, 1);
     if (!sp_plot_check_units(plan, error))
