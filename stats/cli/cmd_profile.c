@@ -261,6 +261,7 @@ static bool print_breakdown(const SpProfileOptions *options, const SpStudy *stud
     if (!results)
         return false;
     bool for_people = sp_output_format(&options->output)->for_people;
+    g_autofree char *footer = for_people ? sp_breakdown_footer(results) : NULL;
     g_autoptr(SpTable) table = NULL;
     if (study->flags.shape.pivot) {
         sp_results_advance(&results, sp_breakdown_shares(results));
@@ -271,6 +272,8 @@ static bool print_breakdown(const SpProfileOptions *options, const SpStudy *stud
         table = for_people && !metrics ? sp_breakdown_table(results, (SpBreakdownLook){0})
                                        : sp_breakdown_data(results, metrics, options->sort);
     }
+    if (table)
+        table->footer = g_steal_pointer(&footer);
     return table && sp_print_table(table, &options->output, error);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     const char *reduced_with; /* the options of `reduce` that narrowed it; NULL if unknown */
     char **cpus;              /* that have a profile, ending with NULL; NULL if none has */
     SpMetric metric;
+    SpCost untraced; /* beside its total */
     bool has_stacks;
     bool has_claims;
     bool has_commit_times;

@@ -148,6 +148,11 @@ SpCost sp_profile_total(const SpProfile *profile, SpMetricId metric)
     return sp_costs_sum(sp_profile_self_costs(profile), metric);
 }
 
+SpCost sp_profile_untraced(const SpProfile *profile, SpMetricId metric)
+{
+    return g_str_equal(profile->metrics[metric].name, "ticks") ? profile->untraced : 0;
+}
+
 SpCallGraph *sp_profile_graph(const SpProfile *profile)
 {
     return profile->graph ? sp_call_graph_ref(profile->graph)

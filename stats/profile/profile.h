@@ -78,6 +78,9 @@ const SpCosts *sp_profile_self_costs(const SpProfile *profile);
 
 SpCost sp_profile_total(const SpProfile *profile, SpMetricId metric);
 
+/* What to show beside that total: 0 unless the metric is `ticks`. */
+SpCost sp_profile_untraced(const SpProfile *profile, SpMetricId metric);
+
 /* A new reference to the graph, derived if the profile is a tree. */
 SpCallGraph *sp_profile_graph(const SpProfile *profile);
 

@@ -135,7 +135,7 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
     result->has_calls = profile->has_calls;
     result->has_commit_times =
         sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL);
-    result->untraced = g_str_equal(result->metric.name, "ticks") ? profile->untraced : 0;
+    result->untraced = sp_profile_untraced(profile, metric);
     if (request->more_metrics)
         result->more = add_up_more_metrics(collector, profile);
     if (request->want_claims)

@@ -167,6 +167,7 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     record->cpus = g_new0(char *, count + 1);
     for (guint i = 0; i < count; i++) {
         record->cpus[i] = g_strdup(cpus[i]->cpu);
+        __builtin_add_overflow(record->untraced, cpus[i]->untraced, &record->untraced);
         record->has_commit_times |= cpus[i]->has_commit_times;
         for (guint metric = 0; metric < sp_cpu_metric_count(cpus[i]); metric++)
             add_costs(filler, sp_cpu_in_metric(cpus[i], metric), metric, has_stacks);

@@ -233,6 +233,21 @@ class Holes(MachineTest):
         self.assertAlmostEqual(float(rows["work"]["self_pct"]), 100 * 101 / 104)
         self.assertIn("156000 ticks, and 2000001000 untraced", self.call(trace).stdout)
 
+    def test_every_view_says_it_beside_the_total(self):
+        self.with_pauses("f; f+4; pause; g+8; g+12")
+        ticks = self.LONG + TICKS_PER_STEP
+        self.assertIn(f"untraced, and in no total: {ticks} in", self.call(".", "-b").stdout)
+        self.assertNotIn("untraced", self.call(".", "-b", "--format", "csv").stdout)
+        self.assertNotIn("untraced", self.call(".", "-b", "--metric", "insts").stdout)
+        self.call(".", "-D", "x.dot", "--flame", "x.svg")
+        self.call("report", ".", "-o", "x.html")
+        for name in "x.dot", "x.svg", "x.html":
+            self.assertIn(f"ticks, and {ticks} untraced", (self.dir / name).read_text(), name)
+        self.write("new/trace.out", trace_text("f; f+4; f+8"))
+        self.call("compare", "trace.out", "new/trace.out", "-D", "x.dot", "--flame", "x.svg")
+        for name in "x.dot", "x.svg":
+            self.assertIn(f"from {ticks} to 0 untraced", (self.dir / name).read_text(), name)
+
     def test_it_stays_through_reduce(self):
         self.with_pauses("f; f+4; pause; g+8; g+12")
         expected = self.rows(".")

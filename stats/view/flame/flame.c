@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "stats/view/flame/flame_shades.h"
+#include "stats/view/table/profile_text.h"
 
 #define MEAN_DECIMALS 3
 
@@ -208,6 +209,13 @@ static void add_frames(SpFlame *flame, Joined *joined)
     }
 }
 
+static SpValue mean_untraced(SpFlameTree tree)
+{
+    if (!tree.profile)
+        return SP_ABSENT;
+    return sp_value_integer(sp_profile_untraced(tree.profile, tree.metric) / MAX(tree.n_runs, 1));
+}
+
 static char *summarize(const SpFlame *flame, const Joined *joined)
 {
     const SpFlameFrame *whole = sp_flame_frame(flame, 0);
@@ -223,6 +231,7 @@ static char *summarize(const SpFlame *flame, const Joined *joined)
     }
     if (!g_str_equal(metric->name, metric->unit))
         g_string_append_printf(text, " (%s)", metric->name);
+    sp_append_untraced(text, mean_untraced(joined->sides[BASE]), mean_untraced(joined->sides[NEW]));
     if (joined->sides[NEW].n_runs > 1 || joined->sides[BASE].n_runs > 1)
         g_string_append(text, ", as a mean over runs");
     g_string_append(text, ". Callers are above their callees.");

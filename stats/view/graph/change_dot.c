@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stats/view/graph/dot.h"
+#include "stats/view/table/profile_text.h"
 
 #define GROWN_COLOUR 0xd6604d
 #define SHRUNK_COLOUR 0x4393c3
@@ -182,6 +183,12 @@ static void draw_calls(GString *dot, const Graph *graph)
     }
 }
 
+static SpValue mean_untraced(const SpSideProfile *side)
+{
+    return sp_value_integer(sp_profile_untraced(side->profile, side->metric) /
+                            MAX(side->n_runs, 1));
+}
+
 GString *sp_change_dot(const SpSideProfile sides[SP_SIDES], const SpChangeDotOptions *options)
 {
     g_autoptr(GArray) functions = g_array_new(false, true, sizeof(Function));
@@ -198,6 +205,7 @@ GString *sp_change_dot(const SpSideProfile sides[SP_SIDES], const SpChangeDotOpt
     else
         append_cost(title, &graph, sides[SP_NEW].profile->metrics[sides[SP_NEW].metric].unit,
                     graph.whole);
+    sp_append_untraced(title, mean_untraced(&sides[SP_BASE]), mean_untraced(&sides[SP_NEW]));
     g_string_append_printf(title, "; %u of %u functions, shaded by the change in self cost",
                            shown->len, functions->len);
 

@@ -67,7 +67,8 @@ static void begin(Drawing *drawing, uint32_t n_ids, uint32_t n_possible, const c
     }
 
     g_autofree char *amount =
-        sp_describe_cost(&drawing->profile->metrics[options->metric], drawing->whole);
+        sp_describe_total(&drawing->profile->metrics[options->metric], drawing->whole,
+                          sp_profile_untraced(drawing->profile, options->metric));
     g_autofree char *title = g_strdup_printf("%s\n%s; %u of %u %s, shaded by %s", options->title,
                                              amount, drawing->shown->len, n_possible, noun,
                                              options->categories ? "category" : "self cost");

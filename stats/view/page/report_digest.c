@@ -73,6 +73,7 @@ static void summarize(SpDigest *digest, const SpDigests *digests, const SpJob *j
     sum->shape = profile->shape;
     sum->has_calls = profile->has_calls;
     sum->total = sp_profile_total(profile, sum->metric_id);
+    sum->untraced = sp_profile_untraced(profile, sum->metric_id);
     sum->functions =
         sp_function_list_new(profile, sum->metric_id, SP_BY_SELF, digests->n_functions);
 

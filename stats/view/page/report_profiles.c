@@ -69,10 +69,13 @@ static void add_profile(SpPage *page, const SpReport *report, const SpRun *run,
     if (n_cpus > 1)
         sp_page_add_text(page, SP_TONE_DIM, "The sum of %u CPUs, from %s to %s.", n_cpus,
                          sp_run_cpu(run, 0)->cpu, sp_run_cpu(run, n_cpus - 1)->cpu);
+    g_autofree char *total =
+        sp_describe_total(&digest->sum.metric, digest->sum.total, digest->sum.untraced);
     if (digest->flame) {
+        if (digest->sum.untraced) /* the graph says so too, but only where scripts run */
+            sp_page_add_text(page, SP_TONE_WARN, "Tracing was off for a time: %s.", total);
         sp_report_add_flame(page, report, digest->flame);
     } else {
-        g_autofree char *total = sp_describe_cost(&digest->sum.metric, digest->sum.total);
         sp_page_add_text(page, SP_TONE_DIM, "%s. Without whole stacks there is no flame graph.",
                          total);
     }

@@ -114,11 +114,8 @@ static void add_text_table(SpProfilePrinter *printer, const SpProfileItem *item)
         g_string_append_printf(title, ", %s", result->cpu);
     if (result->tick.given)
         g_string_append_printf(title, ", from tick %" G_GUINT64_FORMAT, result->tick.value);
-    g_autofree char *amount = sp_describe_cost(&result->metric, result->total);
+    g_autofree char *amount = sp_describe_total(&result->metric, result->total, result->untraced);
     g_string_append_printf(title, ": %s", amount);
-    if (result->untraced)
-        g_string_append_printf(title, ", and %" G_GINT64_FORMAT " " SP_UNTRACED_SYMBOL,
-                               result->untraced);
     table->title = g_string_free(title, false);
     printer->view->fill_text(table, item);
 }

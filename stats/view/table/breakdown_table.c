@@ -4,6 +4,8 @@
 
 #include "stats/view/table/results_table.h"
 
+#define MOST_NAMED_RUNS 3
+
 static guint count_categories(const SpResults *results)
 {
     guint total = 0;
@@ -177,6 +179,25 @@ SpTable *sp_breakdown_data(const SpResults *results, char *const *metrics, const
             add_data_rows(table, results, sp_results_row(results, i), sort);
     }
     return table;
+}
+
+char *sp_breakdown_footer(const SpResults *results)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < results->rows->len; i++)
+        sp_row_list_runs(sp_results_row(results, i), runs);
+    GString *text = g_string_new("Ticks " SP_UNTRACED_SYMBOL ", and in no total:");
+    guint count = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        const SpRow *run = runs->pdata[i];
+        const char *cpu = sp_row_axis(run, SP_AXIS_CPU);
+        if (run->record->untraced && ++count <= MOST_NAMED_RUNS)
+            g_string_append_printf(text, "%s %" G_GINT64_FORMAT " in %s%s%s", count > 1 ? ";" : "",
+                                   run->record->untraced, run->name, *cpu ? ", " : "", cpu);
+    }
+    if (count > MOST_NAMED_RUNS)
+        g_string_append_printf(text, "; some in %u more", count - MOST_NAMED_RUNS);
+    return g_string_free(text, count == 0);
 }
 
 SpResults *sp_breakdown_shares(SpResults *results)

@@ -17,5 +17,9 @@ SpTable *sp_breakdown_table(const SpResults *results, SpBreakdownLook look);
  * there are several (else it is NULL). `sort` is the text of --sort, or NULL. */
 SpTable *sp_breakdown_data(const SpResults *results, char *const *metrics, const char *sort);
 
+/* A footer that names the runs in which tracing was off; NULL if there are none. The caller frees
+ * it. */
+char *sp_breakdown_footer(const SpResults *results);
+
 /* Only the shares, named by their categories, as for a pivot. */
 SpResults *sp_breakdown_shares(SpResults *results);

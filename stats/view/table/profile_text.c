@@ -16,6 +16,25 @@ char *sp_describe_cost(const SpMetric *metric, SpCost cost)
     return g_strdup_printf("%s %s (%s)", number, metric->unit, metric->name);
 }
 
+char *sp_describe_total(const SpMetric *metric, SpCost total, SpCost untraced)
+{
+    g_autofree char *amount = sp_describe_cost(metric, total);
+    GString *text = g_string_new(amount);
+    sp_append_untraced(text, SP_ABSENT, sp_value_integer(untraced));
+    return g_string_free(text, false);
+}
+
+void sp_append_untraced(GString *text, SpValue base, SpValue untraced)
+{
+    if (!(sp_value_to_double(base) > 0 || sp_value_to_double(untraced) > 0))
+        return;
+    char number[SP_NUMBER_SIZE];
+    g_string_append(text, ", and ");
+    if (!sp_value_is_absent(base))
+        g_string_append_printf(text, "from %s to ", sp_value_format(number, base));
+    g_string_append_printf(text, "%s " SP_UNTRACED_SYMBOL, sp_value_format(number, untraced));
+}
+
 char *sp_describe_calls(int64_t calls, int64_t primitive_calls)
 {
     if (calls == primitive_calls || primitive_calls == 0)
