@@ -121,6 +121,16 @@ SpValue sp_results_value(const SpResults *results, const SpRow *row, guint colum
     return is_zero ? sp_value_integer(0) : value;
 }
 
+void sp_results_forget_steps(SpResults *results)
+{
+    if (!results || results->is_grouped)
+        return;
+    /* Rows also borrow texts from the measures of earlier tables. */
+    while (results->parent && results->parent->parent &&
+           results->parent->measures == results->parent->parent->measures)
+        sp_results_advance(&results->parent, sp_results_ref(results->parent->parent));
+}
+
 SpResults *sp_results_copy(SpResults *results)
 {
     SpResults *copy = sp_results_derive(results, NULL);

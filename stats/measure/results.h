@@ -51,6 +51,10 @@ SpRow *sp_results_add_like(SpResults *results, const SpRow *model);
 /* Sets the row's status, and `is_partial`, from its faults and doubts. */
 void sp_results_settle(const SpResults *results, SpRow *row);
 
+/* Lets go of the tables between this one and that of the runs, unless its rows are groups, whose
+ * members are in them. `results` may be NULL. */
+void sp_results_forget_steps(SpResults *results);
+
 /* A table whose rows may be changed without touching those of `results`. */
 SpResults *sp_results_copy(SpResults *results);
 

@@ -91,7 +91,7 @@ SpFunctionList *sp_function_list_new(const SpProfile *profile, SpMetricId metric
         list->count = limit;
         list->rows = g_renew(SpFunctionCost, list->rows, limit);
     }
-    list->text = g_string_chunk_new(1024);
+    list->text = g_string_chunk_new(256);
     for (size_t i = 0; i < list->count; i++)
         keep_text(list, &list->rows[i]);
     return list;

@@ -12,7 +12,8 @@ typedef struct {
     SpSide side;
     SpSweep sweep;
     SpRowFiller filler;
-    GHashTable *rows; /* by job, if the runs have their rows already; else NULL */
+    GHashTable *rows;    /* by job, if the runs have their rows already; else NULL */
+    bool adds_functions; /* to those rows, and nothing else */
 } Pass;
 
 static void work(SpRun *run, G_GNUC_UNUSED unsigned threads, G_GNUC_UNUSED SpProgress *progress,
@@ -32,6 +33,10 @@ static bool deliver(SpRun *run, void *data, GError **error)
 {
     Pass *pass = data;
     const SpStudy *study = pass->study;
+    if (pass->adds_functions) {
+        sp_fill_functions(&pass->filler, g_hash_table_lookup(pass->rows, run->job), run);
+        return true;
+    }
     if (pass->rows) {
         sp_fill_row(&pass->filler, g_hash_table_lookup(pass->rows, run->job), run);
         return true;
@@ -49,6 +54,7 @@ static bool run_pass(Pass *pass, bool reads_profiles, GError **error)
     SpProfileRequest request = study->profiles;
     if (pass->side == SP_BASE && study->flags.compare.base_metric)
         request.metric = study->flags.compare.base_metric;
+    request.want_functions |= pass->adds_functions;
     pass->sweep.profiles = reads_profiles ? &request : NULL;
     pass->sweep.deliver = deliver;
     pass->sweep.data = pass;
@@ -131,6 +137,14 @@ bool sp_study_read(SpStudy *study, GError **error)
            (!study->sides[SP_NEW].saved || check_saved_names(study, error));
 }
 
+/* The first sweep has said what there is to say of these runs. */
+static void read_functions(Pass pass)
+{
+    pass.adds_functions = pass.sweep.is_quiet = true;
+    pass.sweep.work = pass.study->work ? work : NULL;
+    run_pass(&pass, true, NULL);
+}
+
 void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted, SpCauseFiles files)
 {
     for (SpSide which = 0; which < SP_SIDES; which++) {
@@ -150,6 +164,8 @@ void sp_study_read_for_causes(SpStudy *study, GHashTable *wanted, SpCauseFiles f
         subset.jobs = chosen;
         Pass pass = {study, which, sp_sweep_for(&study->flags.runs, &subset), .rows = rows};
         pass.sweep.damage = SP_DAMAGE_IS_DATA;
+        if (chosen->len && study->defers_functions && files != SP_CONFIG_ONLY)
+            read_functions(pass);
         pass.sweep.is_quiet = files == SP_PROFILES_QUIETLY;
         pass.sweep.want_config = !study->reads_config;
         if (chosen->len)

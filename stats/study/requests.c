@@ -5,6 +5,8 @@
 #include "stats/study/sides.h"
 #include "stats/study/wanted.h"
 
+#define MOST_JOBS_READ_ONCE 500
+
 static const char *dump_of(const SpStudySide *side)
 {
     const SpYamlNode *setting = side->jobs ? sp_job_set_setting(side->jobs, "dump") : NULL;
@@ -189,9 +191,13 @@ static bool request_profiles(SpStudy *study, GError **error)
         sp_checks_have_family(study->checks->len ? study->checks : study->columns,
                               SP_FAMILY_INSTRUCTION) ||
         sp_formulas_use(study->stats, SP_FAMILY_INSTRUCTION);
-    request->want_functions = study->checks->len || purpose == SP_STUDY_SAVE ||
+    bool measures_functions = sp_checks_have_family(study->checks, SP_FAMILY_SYMBOL) ||
                               sp_checks_have_family(study->columns, SP_FAMILY_SYMBOL) ||
                               sp_formulas_use(study->stats, SP_FAMILY_SYMBOL);
+    study->defers_functions = purpose == SP_STUDY_REPORT && !measures_functions &&
+                              study->jobs->jobs->len > MOST_JOBS_READ_ONCE;
+    request->want_functions = measures_functions || purpose == SP_STUDY_SAVE ||
+                              (study->checks->len && !study->defers_functions);
     request->want_origin = study->checks->len || purpose == SP_STUDY_SAVE;
     request->want_claims =
         purpose == SP_STUDY_SAVE || sp_checks_have_family(study->checks, SP_FAMILY_CATEGORY);

@@ -87,6 +87,9 @@ typedef struct {
     bool reads_stats;
     bool reads_profiles;
     bool reads_config;
+    /* Functions' costs are read only for causes, in a second sweep over the few runs that need
+     * them. `work` then gets those runs again. */
+    bool defers_functions;
     /* Optional, and as in SpSweep. They get the base's runs first. */
     void (*work)(SpRun *run, SpSide side, void *data);
     bool (*deliver)(SpRun *run, SpSide side, void *data, GError **error);

@@ -208,6 +208,25 @@ void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run)
     sp_results_settle(filler->results, row);
 }
 
+void sp_fill_functions(SpRowFiller *filler, SpRow *row, const SpRun *run)
+{
+    if (!sp_row_is_sound(row, SP_FROM_PROFILES))
+        return;
+    if (run->profile_status != SP_RUN_OK) {
+        row->faults[SP_FROM_PROFILES] = fault_of(filler, run, run->profile_status);
+        sp_results_settle(filler->results, row);
+        return;
+    }
+    for (guint i = 0; i < run->cpus->len; i++) {
+        for (guint metric = 0; metric < sp_cpu_metric_count(sp_run_cpu(run, i)); metric++) {
+            const SpCpuResult *cpu = sp_cpu_in_metric(sp_run_cpu(run, i), metric);
+            add_self_costs(filler, (SpMeasure){SP_FAMILY_SYMBOL, .metric = metric}, cpu,
+                           cpu->functions);
+        }
+    }
+    sp_row_add_cells(row, filler->cells);
+}
+
 static void place_cpu_row(SpMeasures *texts, SpRow *row, const SpCpuResult *cpu)
 {
     sp_row_set_inner(row, SP_AXIS_CPU, sp_measures_keep(texts, cpu->cpu));

@@ -22,6 +22,9 @@ void sp_add_run_rows(SpRowFiller *filler, SpRun *run);
 /* Adds to a row what a later sweep read of its run. */
 void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run);
 
+/* The same for only the functions of profiles whose other costs the row has. */
+void sp_fill_functions(SpRowFiller *filler, SpRow *row, const SpRun *run);
+
 /* The statistics of one dump, wherever they were read from. It takes their operands and CPUs. */
 void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats);
 

@@ -202,6 +202,17 @@ class Baselines(Reporting, CliTest):
 
 
 class Size(Reporting, CliTest):
+    def test_a_large_sweep_keeps_functions_and_trees_only_for_its_causes(self):
+        stacks = {f"main;f{i}": 1 for i in range(300)}
+        for job in range(2000):
+            self.add_run(f"runs/{job // 2}-{job % 2}", {**stacks, "main;f7": 1 + 40 * (job == 5)},
+                         speed=1 + (job == 5))
+        page = self.report("runs", "--pattern", "{w}-{side}", "--baseline", "side=0", "-s", "speed",
+                           "--threads", "1", preexec_fn=caps(80, 60))
+        row, = page.table("causes", "function")
+        self.assertEqual((row["function"], row["base"], row["new"]), ("f7", "1", "41"))
+        self.assertIn("coloured by change", page.text)
+
     def test_a_thousand_jobs_stay_under_ten_megabytes(self):
         """With long names that no two jobs share, many stats, and a baseline."""
         categories = ["memcpy", "malloc", "strlen", "printf", "exp", "qsort"]

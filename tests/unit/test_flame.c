@@ -13,14 +13,15 @@ static SpFlame *flame_of(const SpFlameOptions *options)
 static void assert_frames(const SpFlame *flame, const char *expected)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < flame->frames->len; i++) {
+    for (guint i = 0; i < flame->n_frames; i++) {
         const SpFlameFrame *frame = sp_flame_frame(flame, i);
         const char *label = sp_flame_shade(flame, frame->shade)->label;
         char number[SP_NUMBER_SIZE];
         g_string_append_printf(text, "%u %s ", frame->depth,
-                               sp_strings_text(&flame->names, frame->name));
-        if (!sp_value_is_absent(frame->base_total))
-            g_string_append_printf(text, "%s>", sp_value_format(number, frame->base_total));
+                               sp_strings_text(flame->names, frame->name));
+        if (!sp_value_is_absent(sp_flame_base(flame, frame).total))
+            g_string_append_printf(text, "%s>",
+                                   sp_value_format(number, sp_flame_base(flame, frame).total));
         g_string_append_printf(text, "%s ", sp_value_format(number, frame->total));
         g_string_append_printf(text, "%s %g%s%s\n", sp_value_format(number, frame->self),
                                frame->width, *label ? " " : "", label);
@@ -107,7 +108,7 @@ START_TEST(a_very_deep_stack_is_cut_and_says_so)
         node = sp_call_tree_append(&profile->tree, node, 0);
     sp_costs_add(&profile->tree.self, node, 0, 9);
     g_autoptr(SpFlame) flame = flame_of(&(SpFlameOptions){.tree.profile = profile});
-    ck_assert_uint_eq(flame->frames->len, 10001);
+    ck_assert_uint_eq(flame->n_frames, 10001);
     ck_assert_uint_eq(sp_flame_frame(flame, 10000)->total.magnitude, 9);
     g_autofree char *omissions = sp_flame_omissions(flame, SIZE_MAX);
     assert_contains(omissions, "90000 beyond a depth of 10000");

@@ -160,6 +160,8 @@ static void rank_nodes(Joined *joined, SpFlame *flame)
     size_t most = joined->options->max_frames;
     size_t n_kept = MIN(count, most ? most : SP_FLAME_DEFAULT_FRAMES);
     flame->n_too_narrow = count - n_kept;
+    flame->frames = g_new(SpFlameFrame, n_kept);
+    flame->bases = joined->n_sides == N_SIDES ? g_new(SpFlameBase, n_kept) : NULL;
     for (uint32_t rank = 0; rank < n_kept; rank++)
         joined->ranks[candidates[rank].node] = rank;
 }
@@ -183,18 +185,19 @@ static void add_frame(SpFlame *flame, const Joined *joined, SpNodeId node, uint3
     const char *name = depth ? sp_strings_text(&joined->labels, tree->nodes[node].symbol) : "all";
     SpFlameFrame frame = {
         .depth = depth,
-        .name = sp_strings_add(&flame->names, sp_span_of(name)),
+        .name = sp_strings_add(&flame->own_names, sp_span_of(name)),
         .shade = joined->categories ? g_array_index(joined->categories, uint32_t, node) : 0,
         .rank = joined->ranks[node],
         .width = joined->widths[node],
         .total = rounded(joined, NEW, joined->totals[NEW][node]),
         .self = rounded(joined, NEW, sp_costs_get(&tree->self, node, NEW)),
     };
-    if (joined->n_sides == N_SIDES) {
-        frame.base_total = rounded(joined, BASE, joined->totals[BASE][node]);
-        frame.base_self = rounded(joined, BASE, sp_costs_get(&tree->self, node, BASE));
-    }
-    g_array_append_val(flame->frames, frame);
+    if (flame->bases)
+        flame->bases[flame->n_frames] = (SpFlameBase){
+            .total = rounded(joined, BASE, joined->totals[BASE][node]),
+            .self = rounded(joined, BASE, sp_costs_get(&tree->self, node, BASE)),
+        };
+    flame->frames[flame->n_frames++] = frame;
 }
 
 static void add_frames(SpFlame *flame, Joined *joined)
@@ -226,7 +229,8 @@ static char *summarize(const SpFlame *flame, const Joined *joined)
         g_string_append_printf(text, "Shares of all %s", metric->unit);
     } else {
         if (joined->n_sides == N_SIDES)
-            g_string_append_printf(text, "From %s to ", sp_value_format(number, whole->base_total));
+            g_string_append_printf(text, "From %s to ",
+                                   sp_value_format(number, flame->bases[0].total));
         g_string_append_printf(text, "%s %s", sp_value_format(number, whole->total), metric->unit);
     }
     if (!g_str_equal(metric->name, metric->unit))
@@ -274,8 +278,8 @@ SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error)
     SpFlame *flame = g_atomic_rc_box_new0(SpFlame);
     flame->title = g_strdup(options->title ? options->title : "Flame graph");
     flame->scope = g_strdup("");
+    flame->names = &flame->own_names;
     flame->unit = g_strdup(compares_shares(&joined) ? "%" : metric_of(options->tree)->unit);
-    flame->frames = g_array_new(false, false, sizeof(SpFlameFrame));
     flame->shades = g_array_new(false, false, sizeof(SpFlameShade));
     rank_nodes(&joined, flame);
     add_frames(flame, &joined);
@@ -294,6 +298,20 @@ void sp_flame_set_scope(SpFlame *flame, const char *flags)
                           : g_strdup("");
 }
 
+void sp_flame_share_names(SpFlame *flame, SpStrings *names)
+{
+    for (guint i = 0; i < flame->n_frames; i++) {
+        SpFlameFrame *frame = &flame->frames[i];
+        frame->name = sp_strings_add_interned(names, &flame->names->items[frame->name]);
+    }
+    for (guint i = 0; i < flame->shades->len; i++) {
+        SpFlameShade *shade = &g_array_index(flame->shades, SpFlameShade, i);
+        shade->label = sp_strings_keep(names, sp_span_of(shade->label));
+    }
+    sp_strings_clear(&flame->own_names);
+    flame->names = names;
+}
+
 SpFlame *sp_flame_ref(SpFlame *flame)
 {
     return g_atomic_rc_box_acquire(flame);
@@ -306,9 +324,10 @@ static void clear_flame(void *data)
     g_free(flame->scope);
     g_free(flame->summary);
     g_free(flame->unit);
-    g_array_unref(flame->frames);
+    g_free(flame->frames);
+    g_free(flame->bases);
     g_array_unref(flame->shades);
-    sp_strings_clear(&flame->names);
+    sp_strings_clear(&flame->own_names);
 }
 
 void sp_flame_unref(SpFlame *flame)
@@ -319,7 +338,7 @@ void sp_flame_unref(SpFlame *flame)
 
 char *sp_flame_omissions(const SpFlame *flame, size_t most)
 {
-    size_t n_narrow = flame->n_too_narrow + flame->frames->len - MIN(most, flame->frames->len);
+    size_t n_narrow = flame->n_too_narrow + flame->n_frames - MIN(most, flame->n_frames);
     GString *text = g_string_new(NULL);
     if (n_narrow)
         g_string_append_printf(text, "the narrowest %zu", n_narrow);

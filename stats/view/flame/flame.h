@@ -43,24 +43,30 @@ typedef struct {
     double width;   /* the total, unless there are two trees or negative costs */
     SpValue total;
     SpValue self;
-    SpValue base_total; /* this and the next are absent without a base */
-    SpValue base_self;
 } SpFlameFrame;
+
+typedef struct {
+    SpValue total;
+    SpValue self;
+} SpFlameBase;
 
 typedef struct {
     const char *label; /* "" if the colour means nothing, and has no place in a legend */
     SpColour fill;
 } SpFlameShade;
 
-/* Reference counted. It borrows nothing, so it outlives its profiles. */
+/* Reference counted. It outlives its profiles. */
 typedef struct {
     char *title;
     char *scope;   /* which part of the run it shows; "" for all of it */
     char *summary; /* the total, and what width and colour mean */
     char *unit;
-    GArray *frames; /* of SpFlameFrame, depth first, with siblings in order of name */
-    GArray *shades; /* of SpFlameShade */
-    SpStrings names;
+    guint n_frames;
+    SpFlameFrame *frames;   /* depth first, with siblings in order of name */
+    SpFlameBase *bases;     /* one for each frame; NULL without a base */
+    GArray *shades;         /* of SpFlameShade */
+    const SpStrings *names; /* `own_names`, or those that it shares */
+    SpStrings own_names;
     size_t n_too_narrow; /* frames that were left out; their callers keep their cost */
     size_t n_too_deep;
 } SpFlame;
@@ -70,12 +76,21 @@ SpFlame *sp_flame_new(const SpFlameOptions *options, GError **error);
 /* Says which flags chose a part of the run, such as "--roi f"; "" for none. */
 void sp_flame_set_scope(SpFlame *flame, const char *flags);
 
+/* Moves its names into a table for many graphs, which it then borrows. */
+void sp_flame_share_names(SpFlame *flame, SpStrings *names);
+
 SpFlame *sp_flame_ref(SpFlame *flame);
 void sp_flame_unref(SpFlame *flame);
 
 static inline const SpFlameFrame *sp_flame_frame(const SpFlame *flame, size_t index)
 {
-    return &g_array_index(flame->frames, SpFlameFrame, index);
+    return &flame->frames[index];
+}
+
+/* Its values are absent without a base. */
+static inline SpFlameBase sp_flame_base(const SpFlame *flame, const SpFlameFrame *frame)
+{
+    return flame->bases ? flame->bases[frame - flame->frames] : (SpFlameBase){SP_ABSENT, SP_ABSENT};
 }
 
 static inline const SpFlameShade *sp_flame_shade(const SpFlame *flame, size_t index)

@@ -20,15 +20,15 @@ static void append_number(GString *json, SpValue value, char separator)
     g_string_append_c(json, separator);
 }
 
-static void append_frame(GString *json, const SpFlameFrame *frame, uint32_t name)
+static void append_frame(GString *json, const SpFlameFrame *frame, SpFlameBase base, uint32_t name)
 {
     append_number(json, sp_value_integer(frame->depth), ',');
     append_number(json, sp_value_integer(name), ',');
     append_number(json, sp_value_integer(frame->shade), ',');
     append_number(json, frame->total, ',');
     append_number(json, frame->self, ',');
-    append_number(json, frame->base_total, ',');
-    append_number(json, frame->base_self, ',');
+    append_number(json, base.total, ',');
+    append_number(json, base.self, ',');
     if (fabs(frame->width - sp_value_to_double(frame->total)) > frame->width * WIDTH_TOLERANCE)
         g_string_append_printf(json, "%.7g", frame->width);
     while (json->str[json->len - 1] == ',')
@@ -49,12 +49,13 @@ static void append_flame(GString *json, const SpFlame *flame, SpStrings *names, 
         g_string_append_printf(json, "%s%u", i ? "," : "", shared_name(names, text));
     }
     g_string_append(json, "],\"frames\":\"");
-    for (guint i = 0; i < flame->frames->len; i++) {
+    for (guint i = 0; i < flame->n_frames; i++) {
         const SpFlameFrame *frame = sp_flame_frame(flame, i);
         if (frame->rank >= most)
             continue;
         g_string_append(json, i ? " " : "");
-        append_frame(json, frame, sp_strings_add_interned(names, &flame->names.items[frame->name]));
+        append_frame(json, frame, sp_flame_base(flame, frame),
+                     sp_strings_add_interned(names, &flame->names->items[frame->name]));
     }
     g_string_append(json, "\"}");
 }
@@ -79,7 +80,7 @@ GString *sp_flames_to_json(SpFlame *const *flames, size_t count, size_t budget)
 {
     size_t most = 0;
     for (size_t i = 0; i < count; i++)
-        most = MAX(most, flames[i]->frames->len);
+        most = MAX(most, flames[i]->n_frames);
 
     GString *json = g_string_new(NULL);
     write_json(json, flames, count, most);

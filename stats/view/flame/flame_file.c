@@ -78,7 +78,7 @@ static void add_legend(Picture *picture)
 {
     const SpFlame *flame = picture->flame;
     g_autofree bool *used = g_new0(bool, flame->shades->len);
-    for (guint i = 0; i < flame->frames->len; i++)
+    for (guint i = 0; i < flame->n_frames; i++)
         used[sp_flame_frame(flame, i)->shade] = true;
 
     double x = MARGIN;
@@ -102,19 +102,20 @@ static void add_legend(Picture *picture)
 static void add_tooltip(Picture *picture, const SpFlameFrame *frame)
 {
     const SpFlame *flame = picture->flame;
+    SpFlameBase base = sp_flame_base(flame, frame);
     char number[SP_NUMBER_SIZE];
-    g_autoptr(GString) text = g_string_new(sp_strings_text(&flame->names, frame->name));
+    g_autoptr(GString) text = g_string_new(sp_strings_text(flame->names, frame->name));
     g_string_append(text, ": ");
-    if (!sp_value_is_absent(frame->base_total))
-        g_string_append_printf(text, "from %s to ", sp_value_format(number, frame->base_total));
+    if (!sp_value_is_absent(base.total))
+        g_string_append_printf(text, "from %s to ", sp_value_format(number, base.total));
     g_string_append_printf(text, "%s %s", sp_value_format(number, frame->total), flame->unit);
 
-    if (!sp_value_is_absent(frame->base_self)) {
-        g_string_append_printf(text, "; self from %s", sp_value_format(number, frame->base_self));
+    if (!sp_value_is_absent(base.self)) {
+        g_string_append_printf(text, "; self from %s", sp_value_format(number, base.self));
         g_string_append_printf(text, " to %s", sp_value_format(number, frame->self));
     }
     double whole = sp_value_to_double(sp_flame_frame(flame, 0)->total);
-    if (sp_value_is_absent(frame->base_total) && whole != 0)
+    if (sp_value_is_absent(base.total) && whole != 0)
         g_string_append_printf(text, " (%.2f%%)", 100 * sp_value_to_double(frame->total) / whole);
     g_string_append(picture->svg, "<title>");
     sp_escape_xml(picture->svg, text->str);
@@ -128,7 +129,7 @@ static void add_frames(Picture *picture)
     double next_x[SP_FLAME_DRAWN_DEPTH + 2] = {MARGIN}; /* by depth */
     double top = picture->y;
     bool is_cut = false;
-    for (guint i = 0; i < flame->frames->len; i++) {
+    for (guint i = 0; i < flame->n_frames; i++) {
         const SpFlameFrame *frame = sp_flame_frame(flame, i);
         if (frame->depth > SP_FLAME_DRAWN_DEPTH) {
             is_cut = true;
@@ -146,7 +147,7 @@ static void add_frames(Picture *picture)
         g_string_append(picture->svg, "<g class=\"frame\">");
         add_tooltip(picture, frame);
         add_box(picture, x, y, width - gap, ROW_HEIGHT - 1, fill);
-        add_text(picture, sp_strings_text(&flame->names, frame->name), x + PADDING, y,
+        add_text(picture, sp_strings_text(flame->names, frame->name), x + PADDING, y,
                  width - 2 * PADDING, FONT_SIZE, sp_ink_on(fill));
         g_string_append(picture->svg, "</g>\n");
         picture->y = fmax(picture->y, y + ROW_HEIGHT);

@@ -6,19 +6,19 @@
 
 static uint32_t add_shade(SpFlame *flame, const char *label, SpColour fill)
 {
-    SpFlameShade shade = {sp_strings_keep(&flame->names, sp_span_of(label)), fill};
+    SpFlameShade shade = {sp_strings_keep(&flame->own_names, sp_span_of(label)), fill};
     g_array_append_val(flame->shades, shade);
     return flame->shades->len - 1;
 }
 
 static SpFlameFrame *frame_at(SpFlame *flame, guint index)
 {
-    return &g_array_index(flame->frames, SpFlameFrame, index);
+    return &flame->frames[index];
 }
 
 static bool has_several_categories(const SpFlame *flame)
 {
-    for (guint i = 2; i < flame->frames->len; i++) {
+    for (guint i = 2; i < flame->n_frames; i++) {
         if (sp_flame_frame(flame, i)->shade != sp_flame_frame(flame, 1)->shade)
             return true;
     }
@@ -32,9 +32,9 @@ static void shade_by_name(SpFlame *flame)
                                      0xf0b98d, 0xeccf6a, 0xee8f55};
     for (size_t i = 0; i < G_N_ELEMENTS(fills); i++)
         add_shade(flame, "", fills[i]);
-    for (guint i = 1; i < flame->frames->len; i++) {
+    for (guint i = 1; i < flame->n_frames; i++) {
         SpFlameFrame *frame = frame_at(flame, i);
-        frame->shade = g_str_hash(sp_strings_text(&flame->names, frame->name)) % flame->shades->len;
+        frame->shade = g_str_hash(sp_strings_text(flame->names, frame->name)) % flame->shades->len;
     }
 }
 
@@ -61,10 +61,10 @@ void sp_flame_shade_by_change(SpFlame *flame)
         add_shade(flame, scale[i].label, scale[i].fill);
 
     const uint32_t unchanged = G_N_ELEMENTS(steps);
-    for (guint i = 0; i < flame->frames->len; i++) {
+    for (guint i = 0; i < flame->n_frames; i++) {
         SpFlameFrame *frame = frame_at(flame, i);
-        double change = sp_value_to_double(sp_value_subtract(frame->total, frame->base_total));
-        double size = change != 0 ? fabs(change / sp_value_to_double(frame->base_total)) : 0;
+        double change = sp_value_to_double(sp_value_subtract(frame->total, flame->bases[i].total));
+        double size = change != 0 ? fabs(change / sp_value_to_double(flame->bases[i].total)) : 0;
         uint32_t level = 0;
         while (level < G_N_ELEMENTS(steps) && size >= steps[level])
             level++;

@@ -258,7 +258,7 @@ static void append_head(GString *html, const SpPage *page, const char *script)
         sp_embedded_text(SP_ASSETS "page.css"), sp_embedded_text(SP_ASSETS "flame.css"));
 }
 
-static void append_body(GString *html, const SpPage *page)
+static void append_header(GString *html, const SpPage *page)
 {
     append_between(html, "<body>\n<header><h1>", page->title, "</h1>");
     if (page->subtitle)
@@ -268,10 +268,6 @@ static void append_body(GString *html, const SpPage *page)
         g_string_append_printf(html, "<nav aria-label=Sections>%s</nav>\n", page->links->str);
     g_string_append(html, "<main>\n<noscript><p class=warn>Sorting, filters and flame graphs need "
                           "JavaScript.</p></noscript>\n");
-    g_string_append_len(html, page->body->str, (gssize)page->body->len);
-    g_string_append(html, page->n_sections ? "</section>\n</main>\n" : "</main>\n");
-    g_string_append_printf(html, "<script id=page-data type=application/json>%s</script>\n",
-                           page->jobs->str);
 }
 
 /* Each uses those before it. */
@@ -289,21 +285,43 @@ static char *join_scripts(void)
     return g_string_free(script, false);
 }
 
+/* Returns the bytes that it wrote. `parts` ends with NULL. */
+static size_t write_parts(FILE *stream, const char *const *parts)
+{
+    size_t size = 0;
+    for (; *parts; parts++) {
+        g_autofree char *private = sp_shorten_homes(*parts);
+        const char *text = private ? private : *parts;
+        size += fwrite(text, 1, strlen(text), stream);
+    }
+    return size;
+}
+
 bool sp_page_save(const SpPage *page, const char *path, GError **error)
 {
+    g_autoptr(SpOutput) output = sp_output_open(path, error);
+    if (!output)
+        return false;
     g_autofree char *script = join_scripts();
-    g_autoptr(GString) html = g_string_new(NULL);
-    append_head(html, page, script);
-    append_body(html, page);
+    g_autoptr(GString) top = g_string_new(NULL);
+    append_head(top, page, script);
+    append_header(top, page);
+    const char *before_flames[] = {
+        top->str,
+        page->body->str,
+        page->n_sections ? "</section>\n</main>\n" : "</main>\n",
+        "<script id=page-data type=application/json>",
+        page->jobs->str,
+        "</script>\n<script id=flame-data type=application/json>",
+        NULL,
+    };
+    size_t used = write_parts(sp_output_stream(output), before_flames) + strlen(script);
 
     size_t budget = MAX(PAGE_BYTES, BYTES_A_FLAME * page->flames->len);
-    size_t room = budget - MIN(html->len + strlen(script), budget);
-    g_autoptr(GString) json =
-        sp_flames_to_json((SpFlame *const *)page->flames->pdata, page->flames->len, room);
-    g_string_append_printf(html,
-                           "<script id=flame-data type=application/json>%s</script>\n"
-                           "<script>%s</script>\n</body>\n</html>\n",
-                           json->str, script);
-    g_autofree char *private = sp_shorten_homes(html->str);
-    return sp_output_write_file(path, sp_span_of(private ? private : html->str), error);
+    g_autoptr(GString) json = sp_flames_to_json((SpFlame *const *)page->flames->pdata,
+                                                page->flames->len, budget - MIN(used, budget));
+    const char *rest[] = {json->str, "</script>\n<script>", script, "</script>\n</body>\n</html>\n",
+                          NULL};
+    write_parts(sp_output_stream(output), rest);
+    return sp_output_commit(output, error);
 }

@@ -1,5 +1,7 @@
 #include "stats/view/page/report.h"
 
+#include <malloc.h>
+
 #include "stats/study/comparing.h"
 #include "stats/study/tables.h"
 
@@ -15,6 +17,12 @@ static void digest_run(SpRun *run, SpSide side, void *data)
 {
     const SpReport *report = data;
     sp_digests_add(report->digests, run, side == SP_NEW);
+}
+
+static void keep_tree(SpRun *run, G_GNUC_UNUSED SpSide side, void *data)
+{
+    const SpReport *report = data;
+    sp_digests_add_tree(report->digests, run);
 }
 
 /* Its values are in the study's table by now. */
@@ -56,10 +64,16 @@ static bool make_tables(SpReport *report, GError **error)
 {
     const SpStudy *study = report->study;
     g_auto(SpNotes) unsaid = {0};
-    report->run_categories = sp_study_breakdown(study, SP_WEIGHED, &unsaid, error);
     report->categories = sp_study_breakdown(study, SP_SHAPED, &unsaid, error);
-    if (!report->categories || (!study->reads_stats && !study->flags.compare.stats))
-        return report->categories != NULL;
+    if (!report->categories)
+        return false;
+    sp_results_forget_steps(report->categories);
+    report->run_categories = report->categories->is_grouped || report->categories->baseline
+                                 ? sp_study_breakdown(study, SP_WEIGHED, &unsaid, error)
+                                 : sp_results_ref(report->categories);
+    sp_results_forget_steps(report->run_categories);
+    if (!report->run_categories || (!study->reads_stats && !study->flags.compare.stats))
+        return report->run_categories != NULL;
     report->run_stats = sp_study_table(study, SP_WEIGHED, &unsaid, error);
     report->stats =
         report->run_stats ? sp_study_table(study, SP_SHAPED, &report->notes, error) : NULL;
@@ -77,15 +91,21 @@ SpReport *sp_report_read(SpStudy *study, SpOptionalCount n_functions, GError **e
     report->digests =
         sp_digests_new(study->jobs->jobs->len, n_functions, keeps_trees, study->profiles.rules);
     study->profiles.want_profile = true;
+    report->digests->defers_trees = study->defers_functions;
     study->work = digest_run;
     study->deliver = keep_run;
     study->data = report;
     if (!sp_study_read(study, error) || (study->comparison && !sp_study_judge(study, false, error)))
         return NULL;
+    study->work = keep_tree;
     if (study->comparison)
         sp_study_explain(study, EXPLAINED_JOBS, 0);
-    return check_damage(report, error) && make_tables(report, error) ? g_steal_pointer(&report)
-                                                                     : NULL;
+    if (!check_damage(report, error) || !make_tables(report, error))
+        return NULL;
+#ifdef __GLIBC__
+    malloc_trim(0); /* the page's large texts can't reuse the small blocks that the steps freed */
+#endif
+    return g_steal_pointer(&report);
 }
 
 void sp_report_free(SpReport *report)

@@ -1,4 +1,5 @@
-/* What a report shows of a study. Each run is read once. */
+/* What a report shows of a study. Each run is read once, but for those behind the causes of a large
+ * sweep. */
 #pragma once
 
 #include "stats/study/study.h"

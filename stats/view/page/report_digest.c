@@ -45,6 +45,7 @@ void sp_digests_free(SpDigests *digests)
         return;
     pthread_mutex_destroy(&digests->lock);
     g_hash_table_unref(digests->by_job);
+    sp_strings_clear(&digests->names);
     g_free(digests);
 }
 
@@ -92,6 +93,12 @@ static void summarize(SpDigest *digest, const SpDigests *digests, const SpJob *j
     digest->flame = sp_flame_new(&options, NULL);
 }
 
+static bool may_keep(const SpDigests *digests, const SpRun *run, const SpProfile *profile)
+{
+    return run->profile_status == SP_RUN_OK && profile->shape == SP_SHAPE_TREE &&
+           profile->tree.count <= digests->max_kept_nodes;
+}
+
 void sp_digests_add(SpDigests *digests, SpRun *run, bool shown)
 {
     if (!run->cpus || run->cpus->len == 0)
@@ -112,13 +119,23 @@ void sp_digests_add(SpDigests *digests, SpRun *run, bool shown)
     digest->sum.metric = sp_metric_copy(&profile->metrics[metric]);
     if (shown)
         summarize(digest, digests, run->job);
-    if (run->profile_status != SP_RUN_OK || profile->shape != SP_SHAPE_TREE ||
-        profile->tree.count > digests->max_kept_nodes)
+    if (digests->defers_trees || !may_keep(digests, run, profile))
         g_clear_pointer(&digest->sum.profile, sp_profile_free);
 
     pthread_mutex_lock(&digests->lock);
+    if (digest->flame)
+        sp_flame_share_names(digest->flame, &digests->names);
     g_hash_table_insert(digests->by_job, run->job, digest);
     pthread_mutex_unlock(&digests->lock);
+}
+
+void sp_digests_add_tree(SpDigests *digests, SpRun *run)
+{
+    SpDigest *digest = g_hash_table_lookup(digests->by_job, run->job);
+    SpMetricId metric;
+    g_autoptr(SpProfile) profile = digest && run->cpus->len ? take_sum(run, &metric, NULL) : NULL;
+    if (profile && !digest->sum.profile && may_keep(digests, run, profile))
+        digest->sum.profile = g_steal_pointer(&profile);
 }
 
 const SpDigest *sp_digest_of(const SpDigests *digests, const SpJob *job)

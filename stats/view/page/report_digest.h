@@ -18,9 +18,11 @@ typedef struct {
     size_t n_functions;
     size_t max_frames;
     size_t max_kept_nodes;
+    bool defers_trees; /* it keeps only those of sp_digests_add_tree() */
     const SpRules *rules;
 
     pthread_mutex_t lock;
+    SpStrings names;    /* of all the flame graphs' frames */
     GHashTable *by_job; /* SpJob → SpDigest */
 } SpDigests;
 
@@ -33,6 +35,9 @@ void sp_digests_free(SpDigests *digests);
 /* Any thread may call it. It takes the profiles of `run`, which was read with `want_profile`.
  * Of a run that is not `shown`, only the tree is kept. */
 void sp_digests_add(SpDigests *digests, SpRun *run, bool shown);
+
+/* The same for a run that was added before and has been read again, of which it takes the tree. */
+void sp_digests_add_tree(SpDigests *digests, SpRun *run);
 
 /* After the sweep. NULL if the job has no readable profile, or its CPUs can't be added. */
 const SpDigest *sp_digest_of(const SpDigests *digests, const SpJob *job);
