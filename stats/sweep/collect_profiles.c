@@ -138,7 +138,7 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
         sp_profile_find_metric(profile, sp_state_names[0], &(SpMetricId){0}, NULL);
     if (sp_profile_is_of_trace(profile) && g_str_equal(result->metric.name, "ticks"))
         result->attribution = result->has_commit_times ? SP_BY_CPU_MODEL : collector->attribution;
-    result->untraced = g_str_equal(result->metric.name, "ticks") ? profile->untraced : 0;
+    result->untraced = sp_profile_untraced(profile, metric);
     if (request->more_metrics)
         result->more = add_up_more_metrics(collector, profile);
     if (request->want_claims)

@@ -167,6 +167,7 @@ static void fill_costs(const SpRowFiller *filler, SpRow *row, const SpRun *run, 
     record->cpus = g_new0(char *, count + 1);
     for (guint i = 0; i < count; i++) {
         record->cpus[i] = g_strdup(cpus[i]->cpu);
+        __builtin_add_overflow(record->untraced, cpus[i]->untraced, &record->untraced);
         record->has_commit_times |= cpus[i]->has_commit_times;
         record->attribution = MAX(record->attribution, cpus[i]->attribution);
         for (guint metric = 0; metric < sp_cpu_metric_count(cpus[i]); metric++)
@@ -206,6 +207,25 @@ void sp_fill_row(SpRowFiller *filler, SpRow *row, const SpRun *run)
                                   run->config->parameters[i].name,
                                   run->config->parameters[i].value);
     sp_results_settle(filler->results, row);
+}
+
+void sp_fill_functions(SpRowFiller *filler, SpRow *row, const SpRun *run)
+{
+    if (!sp_row_is_sound(row, SP_FROM_PROFILES))
+        return;
+    if (run->profile_status != SP_RUN_OK) {
+        row->faults[SP_FROM_PROFILES] = fault_of(filler, run, run->profile_status);
+        sp_results_settle(filler->results, row);
+        return;
+    }
+    for (guint i = 0; i < run->cpus->len; i++) {
+        for (guint metric = 0; metric < sp_cpu_metric_count(sp_run_cpu(run, i)); metric++) {
+            const SpCpuResult *cpu = sp_cpu_in_metric(sp_run_cpu(run, i), metric);
+            add_self_costs(filler, (SpMeasure){SP_FAMILY_SYMBOL, .metric = metric}, cpu,
+                           cpu->functions);
+        }
+    }
+    sp_row_add_cells(row, filler->cells);
 }
 
 static void place_cpu_row(SpMeasures *texts, SpRow *row, const SpCpuResult *cpu)

@@ -144,6 +144,55 @@ class Choices(Exploring, BrowserTest):
         self.show_sweep("--normalize", "cache=8kB", "--group-by", "cache")
         self.assertEqual(self.speeds(), {"8kB": 1, "16kB": 4})
 
+    def test_all_jobs_together_keeps_the_baselines_apart(self):
+        self.show_sweep(fragment="#?stats.x=*&stats.series=&stats.baseline=cache%3D8kB")
+        self.assertEqual(self.speeds(), {"8kB": 1, "16kB": 4})
+        self.assert_agrees()
+
+    def test_no_filter_splits_a_weighted_group(self):
+        for name, speed in ("a_1", 4), ("a_3", 8), ("b_1", 1), ("b_3", 5):
+            self.add_run(f"runs/{name}", speed=speed)
+        self.show("runs", "--pattern", "{bench}_{weight}", "--weights", "weight", "-s", "speed",
+                  "--baseline", "bench=a", fragment="#?where.weight=3&include=3")
+        self.assertEqual(self.speeds(), {"a": 7, "b": 4})
+        self.assert_agrees()
+        self.assertEqual(self.browser.value(
+            "all('.job-filter > :is(details, input):not([hidden])').map((it) => it.dataset.name)"),
+            ["bench"])
+        self.assertIn("b", self.browser.texts("#verdicts td"))
+        self.tick("bench", "a")
+        self.assertEqual(self.speeds(), {"a": 7})
+        self.assertNotIn("b", self.browser.texts("#verdicts td"))
+
+    def test_an_axis_that_changes_with_the_groups_makes_no_member_distinct(self):
+        for name, speed in ("a_8_128", 2), ("a_16_256", 3), ("b_16_256", 100):
+            self.add_run(f"runs/{name}", speed=speed)
+        self.show("runs", "--pattern", "{bench}_{l1}_{l2}", "-s", "speed", "--group-by", "l1")
+        self.assertEqual(self.speeds(), {"8": 2, "16": 3})
+        self.assert_agrees()
+
+    def test_only_stats_of_one_unit_stack(self):
+        kinds = "all('#statistics [name=kind] option').map((it) => it.value)"
+        self.show("-j", CACHE_SWEEP / "jobs.yaml", "-s", "ipc", "-s", "insts")
+        self.assertEqual(self.browser.value(kinds), ["bar", "line"])
+        self.show("-j", CACHE_SWEEP / "jobs.yaml", "-s", "simInsts", "-s", "simOps")
+        self.assertIn("stacked", self.browser.value(kinds))
+
+    def test_several_baselines_sort_last(self):
+        self.show_sweep(fragment="#?stats.baseline=cache%3D8kB&stats.order=up")
+        self.assertEqual(list(self.speeds()), ["fft_16kB", "lu_16kB", "fft_8kB", "lu_8kB"])
+        self.assert_agrees()
+
+    def test_a_legend_shows_each_line_as_it_is_drawn(self):
+        for bench in range(10):
+            for size in 1, 2:
+                self.add_run(f"runs/b{bench}_{size}", speed=bench + size)
+        self.show("runs", "--pattern", "{bench}_{size}", "-s", "speed",
+                  fragment="#?stats.x=size&stats.series=bench&stats.kind=line")
+        samples, curves = self.browser.value("""['.sample', '.curve'].map((part) => all(part).map(
+            (it) => it.getAttribute('stroke') + it.getAttribute('stroke-dasharray')))""")
+        self.assertEqual((len(set(samples)), samples), (10, curves))
+
     def test_categories_are_averaged_over_repeats(self):
         self.show_sweep()
         self.assertEqual({row["copy"] for row in self.answer("categories")[1]}, {"62.5"})
@@ -186,7 +235,7 @@ class Agreement(Exploring, BrowserTest):
 
     AXES = {"bench": ["a", "b", "c", "d"], "cache": ["8kB", "16kB", "1MB"], "cpu": ["x", "y"],
             "seed": ["1", "2", "3"]}
-    LISTS = ["show", "x", "series", "kind", "baseline", "summary", "repeats"]
+    LISTS = ["show", "x", "series", "kind", "baseline", "summary", "repeats", "order"]
 
     def add_random_sweep(self, dice, n_dumps=1):
         """Some runs are lost or empty, and some lack a stat."""
@@ -211,7 +260,7 @@ class Agreement(Exploring, BrowserTest):
             choices = [(f"where.{axis}", value) for axis, values in axes.items()
                        if dice.random() < 0.3 for value in dice.sample(values, len(values) - 1)]
             choices += [(f"{key}.stat", stat) for stat in stats if dice.random() < 0.4]
-            choices += [(f"{key}.order", "none"), (f"{key}.table.all", "1")]
+            choices += [(f"{key}.table.all", "1")]
             self.browser.value(f"""new Promise((done) => {{
                 addEventListener('hashchange', done, {{once: true}});
                 location.hash = '?{urlencode(choices + [('step', dice.random())])}';

@@ -1,5 +1,5 @@
 // What a reader has chosen in one explorer, the rows that follow, and the command for them.
-/* global address, jobFilter, keyOn, partition, shape, SUMMARIES */
+/* global address, jobFilter, keyOn, partition, shape, sortRows, SUMMARIES */
 /* exported exactText, MOST_PANELS, statusOf, View */
 "use strict";
 
@@ -8,7 +8,8 @@
  * @typedef {object} Measure
  * @property {string} name
  * @property {string} title
- * @property {string} unit
+ * @property {string} unit for an axis' title; "" if the stat's title says it
+ * @property {string} dimension its own unit; "" if that is unknown
  * @property {boolean} isShare
  * @property {number} fill its place in the palette, as a part of a stack
  * @property {string[]} asks the arguments of -s that give it
@@ -113,7 +114,8 @@ class View {
     this.x = x;
     this.series = series;
     this.isGrouped = this.x !== "job" && this.series !== "job";
-    const canStack = !!whole || new Set(this.measures.map(({ unit }) => unit)).size === 1;
+    const dimensions = new Set(this.measures.map(({ dimension }) => dimension).filter(Boolean));
+    const canStack = !!whole || dimensions.size < 2;
     const kinds = [["bar"], ["line"], ...(canStack && measures.length > 1 ? [["stacked"]] : [])];
     this.kind = this.choose("kind", kinds, whole ? "stacked" : this.x === "dump" ? "line" : "bar");
     this.baseline = this.choose("baseline", [["", "none"], ...(hasShares ? [] : this.baselines())]);
@@ -202,8 +204,15 @@ class View {
     return this.order === "up" || this.order === "down";
   }
 
+  /** The names along the chart. As in `stats`, a summary by no axis keeps the baseline's apart. */
+  get along() {
+    if (this.x !== "*") return this.x.split(",");
+    const [name] = this.baseline.split("=");
+    return this.series || this.axesNamed(name).length === 0 ? [] : [name];
+  }
+
   get groupBy() {
-    return this.isGrouped ? this.axesNamed(`${this.x},${this.series}`) : null;
+    return this.isGrouped ? this.axesNamed([...this.along, this.series].join(",")) : null;
   }
 
   /** The column that the rows are sorted by, and that is drawn if only one can be. */
@@ -232,20 +241,14 @@ class View {
         summary: this.summary,
       }
     );
-    const column = this.chartColumn;
+    if (!this.isSorted) return results;
     const sign = this.order === "down" ? -1 : 1;
-    const size = (/** @type {Row} */ row) => sign * Number(row.values[column] ?? NaN);
-    if (this.isSorted) {
-      results.rows.sort((a, b) =>
-        Number(Number.isNaN(size(a))) - Number(Number.isNaN(size(b))) || size(a) - size(b) || 0
-      );
-    }
-    return results;
+    return sortRows(results, this.chartColumn, sign, this.baseline ? baseline : null);
   }
 
   /** What runs along the chart, and what its colours stand for, as lists of names. */
   chartAxes() {
-    const x = this.x === "*" ? [] : this.x.split(",");
+    const x = this.along;
     const series = this.series ? [this.series] : [];
     if (this.hasDumps && this.x !== "dump") x.push("dump");
     if (this.kind !== "stacked") return [x, series];
