@@ -59,7 +59,7 @@ static bool matches(const char *glob, const char *name)
 bool sp_glob_matches_path(const char *glob, const char *path)
 {
     const char *start = path + strlen(path);
-    for (const char *part = glob; part && start > path; part = strchr(part + 1, '/')) {
+    for (const char *part = glob; *part && start > path; part += 1 + strcspn(part + 1, "/")) {
         start -= part != glob;
         while (start > path && start[-1] != '/')
             start--;

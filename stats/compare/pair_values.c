@@ -71,7 +71,8 @@ static SpValue *list_samples(const SpPairValues *values, SpSide side, guint colu
 
 static bool has_samples(const SpPairValues *values, SpSide side)
 {
-    return values->n_runs[side] > 1 && values->comparison->sides[side]->has_samples;
+    return values->rows[side] && values->n_runs[side] > 1 &&
+           values->comparison->sides[side]->has_samples;
 }
 
 bool sp_slot_is_never_finite(const SpPairValues *values, const SpSlot *slot)

@@ -210,7 +210,7 @@ const GPtrArray *sp_machine_cores(SpMachine *machine)
     GPtrArray *cores = machine->cores = g_ptr_array_new_with_free_func(free_core);
     const GPtrArray *cpus = sp_machine_cpus(machine);
     bool are_parallel = cpus->len < 2 || all_overlapped(machine, cpus);
-    g_autofree Seat *firsts = g_new(Seat, cpus->len + 1); /* of each core */
+    g_autofree Seat *firsts = g_new0(Seat, cpus->len + 1); /* of each core */
 
     for (guint i = 0; i < cpus->len; i++) {
         Seat seat = are_parallel ? (Seat){.cpu = cpus->pdata[i]} : seat_of(machine, cpus->pdata[i]);

@@ -85,7 +85,7 @@ SpRoleId sp_role_named(const SpRoleFinder *finder, const char *name);
 
 /* The finder keeps the owners. */
 SpRole sp_find_role(SpRoleFinder *finder, const char *name);
-const SpOwner *sp_owner_named(SpRoleFinder *finder, SpSpan name);
+const SpOwner *sp_owner_named(SpRoleFinder *finder, SpSpan text);
 
 /* The first part of its name; empty if that is all. */
 SpSpan sp_owner_system(const SpOwner *owner);

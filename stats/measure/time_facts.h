@@ -17,13 +17,13 @@ typedef struct {
 typedef struct {
     const char *cpu; /* the one that set the time */
     guint n_cores;
-    SpValue ticks;
     bool counts_cycles; /* in place of ticks, which the simulator has none of */
-    double frequency;   /* ticks in a second; NaN if that is not known */
+    bool has_stack;
+    SpValue ticks;
+    double frequency; /* ticks in a second; NaN if that is not known */
     double insts;
     double period;
 
-    bool has_stack;
     SpCpiStack stack; /* its cycles fill all the ticks */
     GArray *clues;    /* of SpClue: the same rules in the same order for every run */
 } SpTimeFacts;

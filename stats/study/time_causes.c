@@ -75,10 +75,12 @@ void sp_study_read_time_stats(SpStudy *study, SpTimeReader *reader, GHashTable *
 {
     for (SpSide which = 0; which < SP_SIDES; which++) {
         const SpStudySide *side = &study->sides[which];
+        if (!side->jobs)
+            continue;
         g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
         g_autoptr(GPtrArray) unread = g_ptr_array_new();
         Rereading reading = {study, reader, records};
-        for (guint i = 0; side->jobs && i < side->runs->rows->len; i++) {
+        for (guint i = 0; i < side->runs->rows->len; i++) {
             const SpRow *row = sp_results_row(side->runs, i);
             if (row->record->time_stats || (wanted && !g_hash_table_contains(wanted, row->job)))
                 continue;

@@ -49,7 +49,7 @@ static void append_name_event(GString *out, const char *kind, uint64_t thread, c
 static double microseconds_on_grid(SpChromeWriter *writer, uint64_t tick)
 {
     double microseconds = (double)tick / TICKS_PER_MICROSECOND;
-    if (!writer->steps_per_microsecond)
+    if (writer->steps_per_microsecond == 0)
         writer->steps_per_microsecond =
             ldexp(1, DBL_MANT_DIG - 1 - ilogb(fmax(2 * microseconds, LEAST_EXACT_SPAN)));
     return round(microseconds * writer->steps_per_microsecond) / writer->steps_per_microsecond;

@@ -35,9 +35,9 @@ typedef struct {
     SpProfile *profile;
     GArray *problems; /* the first SP_PERF_MAX_PROBLEMS of them, as SpPerfProblem */
     uint64_t n_problems;
-    bool is_broken;          /* some of them are more than gaps */
     uint64_t first_chunk;    /* that had a sample */
     const char *first_event; /* NULL if there was no sample */
+    bool is_broken;          /* some problem is more than a gap */
     bool has_chains;
     bool has_lone_ids; /* a thread's id stood in for its process's */
 } SpPerfTally;

@@ -76,11 +76,11 @@ typedef struct {
     double height;
     bool exact_pixels; /* a PNG has just that size, instead of 300 dots to the inch */
     bool log;          /* of the value axis. Stacks are then drawn side by side */
+    bool value_labels; /* in a scatter plot, the points' names */
+    SpLegendPlace legend;
 
     SpChartRange value_range; /* what lies outside is marked, and labelled with its value */
     SpChartRange x_range;     /* only where sp_chart_has_numeric_x() */
-    bool value_labels;        /* in a scatter plot, the points' names */
-    SpLegendPlace legend;
     SpChartColours colours;
     double font_size; /* of labels, in pixels, which then never shrink; 0 to suit the size */
 

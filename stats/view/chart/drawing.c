@@ -61,10 +61,10 @@ bool sp_is_gap(const SpDrawing *drawing, size_t series, size_t category, SpMarkK
     bool is_bar = drawing->kind == SP_CHART_BARS || drawing->kind == SP_CHART_ROWS;
     if (isnan(value) && drawing->kind == SP_CHART_SCATTER)
         return false; /* each point belongs to one series */
+    if (value == 0 && drawing->kind == SP_CHART_HISTOGRAM)
+        return false;
     if (isnan(value))
         *mark = SP_MARK_MISSING;
-    else if (value == 0 && drawing->kind == SP_CHART_HISTOGRAM)
-        return false;
     else if (!sp_scale_holds(drawing->scale_kind, value))
         *mark = SP_MARK_OFF_SCALE;
     else if (is_bar && value == 0)
