@@ -139,6 +139,7 @@ bool sp_sink_wants_any(SpStatSink *sink, const char *part, void (*put_all)(SpSta
     size_t mark = sp_sink_enter(sink, ".", sp_span_of(part));
     uint32_t id = sp_strings_add(&sink->parts, (SpSpan){sink->name->str, sink->name->len});
     if (id == sink->parts_wanted->len) {
+        g_array_set_size(sink->parts_wanted, id + 1); /* `put_all` may ask about inner parts */
         SpDump *real = sink->dump;
         g_autoptr(SpDump) trial = sink->dump = sp_dump_new(0);
         put_all(sink);
@@ -148,7 +149,7 @@ bool sp_sink_wants_any(SpStatSink *sink, const char *part, void (*put_all)(SpSta
                 sp_strings_find(&sink->names, sp_span_of(sp_dump_stat(trial, i)->info->name));
             g_array_index(sink->entries, Entry, name).file = 0;
         }
-        g_array_append_vals(sink->parts_wanted, &(bool){trial->stats->len > 0}, 1);
+        g_array_index(sink->parts_wanted, bool, id) = trial->stats->len > 0;
     }
     sp_sink_leave(sink, mark);
     return g_array_index(sink->parts_wanted, bool, id);

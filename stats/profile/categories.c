@@ -2,12 +2,17 @@
 
 #define MAX_REMEMBERED_SYMBOLS 200000
 
-void sp_categorizer_clear(SpCategorizer *categorizer)
+static void forget_symbols(SpCategorizer *categorizer)
 {
     sp_strings_clear(&categorizer->seen);
-    g_clear_error(&categorizer->failure);
     if (categorizer->verdicts)
         g_ptr_array_unref(g_steal_pointer(&categorizer->verdicts));
+}
+
+void sp_categorizer_clear(SpCategorizer *categorizer)
+{
+    forget_symbols(categorizer);
+    g_clear_error(&categorizer->failure);
 }
 
 static bool is_user_code(const SpSymbols *symbols, SpSymbolId id)
@@ -31,7 +36,7 @@ static const SpRule *match_symbol(SpCategorizer *categorizer, const SpSymbols *s
 static const SpRule **match_symbols(SpCategorizer *categorizer, const SpSymbols *symbols)
 {
     if (categorizer->seen.count > MAX_REMEMBERED_SYMBOLS)
-        sp_categorizer_clear(categorizer);
+        forget_symbols(categorizer);
     if (!categorizer->verdicts)
         categorizer->verdicts = g_ptr_array_new();
 
@@ -47,11 +52,12 @@ static const SpRule **match_symbols(SpCategorizer *categorizer, const SpSymbols 
     return rules;
 }
 
-bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *profile, GError **error)
+bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *unmatched, GError **error)
 {
     if (!categorizer || !categorizer->rules || !categorizer->rules->has_users_regex)
         return true;
-    g_free(match_symbols(categorizer, &profile->symbols));
+    if (unmatched)
+        g_free(match_symbols(categorizer, &unmatched->symbols));
     if (!categorizer->failure)
         return true;
     sp_fail_at(error, categorizer->rules->origin, 0, "%s", categorizer->failure->message);

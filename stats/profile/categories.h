@@ -17,9 +17,9 @@ typedef struct {
 
 void sp_categorizer_clear(SpCategorizer *categorizer);
 
-/* Fails if a regular expression of the user's gives up on one of the symbols. The calls below would
- * take that for no match, so every profile passes through here first. */
-bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *profile, GError **error);
+/* The calls below take a regular expression that gives up for no match. This fails if one has since
+ * the last check, or does on a symbol of `unmatched`, which may be NULL. */
+bool sp_categorizer_check(SpCategorizer *categorizer, const SpProfile *unmatched, GError **error);
 
 /* A category for each row of sp_profile_self_costs(). The caller frees the array. */
 SpCategoryId *sp_categorize_rows(SpCategorizer *categorizer, const SpProfile *profile);

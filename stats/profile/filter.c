@@ -103,8 +103,6 @@ static bool use_flat_costs(SpProfile **profile, GError **error)
 bool sp_filter_profile(SpProfile **profile, const SpProfileFilter *filter,
                        SpCategorizer *categorizer, GError **error)
 {
-    if (!sp_categorizer_check(categorizer, *profile, error))
-        return false;
     if (filter->flat && !use_flat_costs(profile, error))
         return false;
     const SpProfile *whole = *profile;

@@ -88,6 +88,8 @@ bool sp_profile_find_metric(const SpProfile *profile, const char *name, SpMetric
         if (!name || g_str_equal(profile->metrics[*metric].name, name))
             return true;
     }
+    if (!error)
+        return false;
     g_autoptr(GString) names = g_string_new(NULL);
     for (SpMetricId i = 0; i < profile->n_metrics; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", profile->metrics[i].name);

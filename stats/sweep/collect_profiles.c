@@ -129,6 +129,10 @@ static bool reduce(Collector *collector, SpProfile *owned, const char *path, GEr
 
     SpCpuResult *result = add_up_metric(collector, profile, metric, request->function_limit);
     g_ptr_array_add(collector->run->cpus, result);
+    if (!sp_categorizer_check(categorizer, request->want_categories ? NULL : profile, error)) {
+        g_ptr_array_set_size(collector->run->cpus, (int)collector->run->cpus->len - 1);
+        return false;
+    }
     result->cpu = g_strdup(profile->cpu);
     result->tick = profile->tick;
     result->path = g_strdup(path);

@@ -44,15 +44,27 @@ static SpAccessCounts demand_of(const SpChampSimCache *cache)
     return demand;
 }
 
-static void put_counts(SpStatSink *sink, const char *type, const SpAccessCounts *counts)
+static void put_counts_here(SpStatSink *sink, const SpAccessCounts *counts)
 {
-    if (sp_value_is_absent(counts->hit) && sp_value_is_absent(counts->miss))
-        return;
-    size_t mark = sp_sink_enter(sink, ".", sp_span_of(type));
     sp_sink_put_as(sink, ".", "access", sp_value_add(counts->hit, counts->miss), "Count");
     sp_sink_put_as(sink, ".", "hit", counts->hit, "Count");
     sp_sink_put_as(sink, ".", "miss", counts->miss, "Count");
     sp_sink_put_as(sink, ".", "mshr_merge", counts->mshr_merge, "Count");
+}
+
+static void put_every_count(SpStatSink *sink)
+{
+    SpValue one = sp_value_integer(1);
+    put_counts_here(sink, &(SpAccessCounts){one, one, one});
+}
+
+static void put_counts(SpStatSink *sink, const char *type, const SpAccessCounts *counts)
+{
+    if ((sp_value_is_absent(counts->hit) && sp_value_is_absent(counts->miss)) ||
+        !sp_sink_wants_any(sink, type, put_every_count))
+        return;
+    size_t mark = sp_sink_enter(sink, ".", sp_span_of(type));
+    put_counts_here(sink, counts);
     sp_sink_leave(sink, mark);
 }
 

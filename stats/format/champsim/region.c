@@ -106,14 +106,6 @@ static void put_branches(const SpChampSimCpu *cpu, SpStatSink *sink)
         sp_sink_put_as(sink, ".", "branches_estimate", ratio_of(estimate, miss_rate), "Count");
 }
 
-static size_t enter_numbered(SpStatSink *sink, const char *stem, uint64_t number)
-{
-    char digits[SP_NUMBER_SIZE];
-    size_t mark = sp_sink_enter(sink, ".", sp_span_of(stem));
-    sp_sink_enter(sink, "", sp_span_of(sp_format_scaled(digits, false, number, 0)));
-    return mark;
-}
-
 /* The printed IPC is rounded, so it is worked out again. */
 static void put_cpu(const SpChampSimCpu *cpu, SpStatSink *sink)
 {
@@ -136,19 +128,55 @@ static void put_channel(const SpChampSimChannel *channel, SpStatSink *sink)
     sp_sink_put_as(sink, ".", "refreshes", channel->refreshes, "Count");
 }
 
+static void put_every_stat_of_cpu(SpStatSink *sink)
+{
+    SpValue one = sp_value_integer(1);
+    SpChampSimCpu model = {.instructions = one,
+                           .cycles = one,
+                           .branch_accuracy = one,
+                           .branch_mpki = one,
+                           .rob_at_mispredict = one};
+    for (size_t type = 0; type < SP_BRANCH_TYPES; type++)
+        model.branch_counts[type] = model.branch_misses[type] = one;
+    put_cpu(&model, sink);
+}
+
+static void put_every_stat_of_channel(SpStatSink *sink)
+{
+    SpValue one = sp_value_integer(1);
+    put_channel(&(SpChampSimChannel){one, one, one, one, one, one, one}, sink);
+}
+
+/* False, with the name as it was, if no stat of that part is wanted. */
+static bool enter_if_wanted(SpStatSink *sink, const char *stem, uint64_t number,
+                            void (*put_all)(SpStatSink *sink), size_t *mark)
+{
+    char name[SP_CHAMPSIM_NAME_SIZE + SP_NUMBER_SIZE];
+    char digits[SP_NUMBER_SIZE];
+    g_stpcpy(g_stpcpy(name, stem), sp_format_scaled(digits, false, number, 0));
+    if (!sp_sink_wants_any(sink, name, put_all))
+        return false;
+    *mark = sp_sink_enter(sink, ".", sp_span_of(name));
+    return true;
+}
+
 bool sp_region_put(SpRegion *region, SpStatSink *sink, GError **error)
 {
     for (guint i = 0; i < MAX(region->cpus->len, 1); i++) {
         const SpChampSimCpu *cpu = sp_region_cpu(region, i, error);
         if (!(sp_value_to_double(cpu->instructions) > 0 && sp_value_to_double(cpu->cycles) > 0))
             return sp_fail(error, "CPU %u ran nothing in the region of interest", i);
-        size_t mark = enter_numbered(sink, "cpu", i);
+        size_t mark;
+        if (!enter_if_wanted(sink, "cpu", i, put_every_stat_of_cpu, &mark))
+            continue;
         put_cpu(cpu, sink);
         sp_sink_leave(sink, mark);
     }
     sp_champsim_put_caches(region, sink);
     for (guint i = 0; i < region->channels->len; i++) {
-        size_t mark = enter_numbered(sink, "DRAM.channel", i);
+        size_t mark;
+        if (!enter_if_wanted(sink, "DRAM.channel", i, put_every_stat_of_channel, &mark))
+            continue;
         put_channel(&g_array_index(region->channels, SpChampSimChannel, i), sink);
         sp_sink_leave(sink, mark);
     }
