@@ -24,6 +24,9 @@ sys.path.insert(0, str(CLI_TESTS))
 UNSANITIZED_CLASSES = {"BrowserTest", "Cluster", "RealPrograms", "Installed", "Limits",
                        "EveryFlag"}
 
+# These only repeat at scale what smaller tests do, and take minutes under a sanitizer.
+UNSANITIZED_TESTS = {"test_a_large_sweep_keeps_functions_and_trees_only_for_its_causes"}
+
 # ThreadSanitizer runs these files whole, and of the others the tests that mention threads.
 # The manual's examples take each command through a sweep of several runs.
 THREADED_FILES = {"manual", "failures"}
@@ -85,7 +88,8 @@ def tests_in(suite):
 def is_wanted(test, name, variant):
     if variant not in ("asan", "tsan") or type(test).__module__ == "unittest.loader":
         return True
-    if UNSANITIZED_CLASSES & {base.__name__ for base in type(test).__mro__}:
+    if (UNSANITIZED_CLASSES & {base.__name__ for base in type(test).__mro__}
+            or test._testMethodName in UNSANITIZED_TESTS):
         return False
     if variant == "asan" or name in THREADED_FILES:
         return True

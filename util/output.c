@@ -73,11 +73,13 @@ static FILE *open_temporary(SpOutput *output, const struct stat *existing)
 
     g_autofree char *directory = g_path_get_dirname(output->target);
     g_autofree char *temporary = g_build_filename(directory, ".stats-profile-XXXXXX", NULL);
+    replace_unfinished(NULL, temporary); /* first, as a signal may come once the file exists */
     int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    if (fd < 0)
+    if (fd < 0) {
+        replace_unfinished(temporary, NULL);
         return NULL;
+    }
     output->temporary = g_steal_pointer(&temporary);
-    replace_unfinished(NULL, output->temporary);
     if (existing)
         fchmod(fd, existing->st_mode & 0777);
     return fdopen(fd, "w");

@@ -43,12 +43,12 @@ void sp_fill_stats(SpRowFiller *filler, SpRow *row, SpStatRow *stats)
 {
     g_array_set_size(filler->cells, (guint)stats->n_cells);
     guint count = 0;
-    for (const SpStatCell *cell = stats->cells; cell < stats->cells + stats->n_cells; cell++) {
+    for (size_t i = 0; i < stats->n_cells; i++) {
+        const SpStatCell *cell = &stats->cells[i];
         guint column = column_of(filler, cell);
         if (!sp_value_is_absent(cell->value))
             g_array_index(filler->cells, SpNewCell, count++) =
-                (SpNewCell){column, cell->value,
-                            stats->margins ? stats->margins[cell - stats->cells] : SP_ABSENT};
+                (SpNewCell){column, cell->value, stats->margins ? stats->margins[i] : SP_ABSENT};
     }
     g_array_set_size(filler->cells, count);
     sp_row_take_cells(row, filler->cells);
