@@ -23,7 +23,8 @@ static void compare_with_itself(SpResults *results)
     sp_judge_pairs(comparison, &judging, &notes, &unmatched, NULL);
     for (guint i = 0; i < comparison->pairs->len; i++) {
         SpPair *pair = sp_comparison_pair(comparison, i);
-        pair->causes = sp_find_causes(comparison, pair, pair->changes, rules, true);
+        if (pair->changes->len)
+            pair->causes = sp_find_causes(comparison, pair, pair->changes, rules, true);
     }
 }
 

@@ -6,6 +6,8 @@
 #include "stats/profile/function_list.h"
 #include "tests/fuzz/fuzz.h"
 
+#define MOST_WRITTEN 4 /* of a trace's intervals, which may be very many */
+
 static void write_every_way(const SpProfile *profile)
 {
     static const char *const names[] = {"callgrind", "pstats", "pprof",     "folded",
@@ -65,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GPtrArray) profiles = sp_read_input(input, &options, &notes, &error);
     if (!profiles == !error) /* a failure must say why, and a success must not */
         abort();
-    for (guint i = 0; profiles && i < profiles->len; i++) {
+    for (guint i = 0; profiles && i < MIN(profiles->len, MOST_WRITTEN); i++) {
         sp_function_list_free(sp_function_list_new(profiles->pdata[i], 0, SP_BY_SELF, 0));
         write_every_way(profiles->pdata[i]);
     }
