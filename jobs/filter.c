@@ -28,6 +28,8 @@ static bool filter_by_regexes(SpJobSet *set, GPtrArray *regexes, bool include, S
     g_autofree bool *met = g_new0(bool, regexes->len);
     NameFilter filter = {regexes, include, met, NULL};
     sp_job_set_filter(set, passes_name_filter, &filter);
+    for (guint i = 0; !include && i < regexes->len; i++)
+        g_ptr_array_add(set->excludes, g_regex_ref(regexes->pdata[i]));
     for (guint i = 0; include && set->jobs->len && i < regexes->len; i++) {
         const char *pattern = g_regex_get_pattern(regexes->pdata[i]);
         if (!met[i])
@@ -39,6 +41,15 @@ static bool filter_by_regexes(SpJobSet *set, GPtrArray *regexes, bool include, S
     if (filter.failure)
         g_propagate_error(error, filter.failure);
     return !filter.failure;
+}
+
+bool sp_filters_leave_out(const SpJobSet *set, const char *name)
+{
+    for (guint i = 0; i < set->excludes->len; i++) {
+        if (g_regex_match(set->excludes->pdata[i], name, 0, NULL))
+            return true;
+    }
+    return g_hash_table_contains(set->left_out, name);
 }
 
 static void free_regex(void *regex)

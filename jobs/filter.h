@@ -15,3 +15,6 @@ bool sp_filter_by_setting(SpJobSet *set, const char *key, bool include, SpNotes 
 
 /* Keeps the jobs that meet "AXIS=V[,V]". An attribute from the job file may stand for the axis. */
 bool sp_filter_where(SpJobSet *set, const char *text, SpNotes *notes, GError **error);
+
+/* Whether the filters removed a job of this name, or would exclude one. */
+bool sp_filters_leave_out(const SpJobSet *set, const char *name);

@@ -169,6 +169,7 @@ SpJobSet *sp_job_set_new(void)
     set->set_aside = g_ptr_array_new_with_free_func(free_job);
     set->joined_texts = g_string_chunk_new(4096);
     set->left_out = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    set->excludes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
     return set;
 }
 
@@ -179,6 +180,7 @@ void sp_job_set_free(SpJobSet *set)
     g_ptr_array_unref(set->jobs);
     g_ptr_array_unref(set->set_aside);
     g_hash_table_unref(set->left_out);
+    g_ptr_array_unref(set->excludes);
     g_string_chunk_free(set->joined_texts);
     sp_extras_clear(&set->extras);
     g_array_unref(set->axes);

@@ -51,6 +51,7 @@ typedef struct {
     GArray *axes;         /* of SpAxis */
     GPtrArray *jobs;      /* of SpJob, in the order for output */
     GHashTable *left_out; /* the names of the jobs that filters removed */
+    GPtrArray *excludes;  /* of GRegex: those filters that remove what they match */
 
     /* Why jobs that the user may expect aren't here, and the way out; NULL if nothing hints at
      * that. It has been printed as a warning, and a gate must refuse to judge such a set. */

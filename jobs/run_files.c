@@ -112,6 +112,14 @@ static bool is_extra(const char *name, const SpFileGlobs *globs)
     return false;
 }
 
+static bool is_named_like_a_file(const char *name)
+{
+    static const char *const extensions[] = {"log", "txt", "out", "err", "csv", "json", "yaml",
+                                             "py",  "sh",  "pdf", "png", "svg", "html", NULL};
+    const char *dot = strrchr(name, '.');
+    return dot && g_strv_contains(extensions, dot + 1);
+}
+
 static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entry)
 {
     const char *name = entry->d_name;
@@ -139,7 +147,7 @@ static void note_entry(Scan *scan, int directory_fd, const struct dirent64 *entr
         add_to(&scan->found[kind], sp_join_path(scan->directory, name));
     else if (stands_for != SP_FILE_KINDS)
         add_to(&scan->stand_ins[stands_for], sp_join_path(scan->directory, name));
-    else if (dangles && !loops && listing)
+    else if (dangles && !loops && listing && !is_named_like_a_file(name))
         add_to(&listing->dangling, g_strdup(name));
     else
         scan->has_others = true;

@@ -8,7 +8,9 @@ static void add_unpaired_bases(SpComparison *comparison, const SpBaselineRule *r
     const SpResults *base = comparison->sides[SP_BASE];
     for (guint i = 0; base && i < base->rows->len; i++) {
         SpRow *row = sp_results_row(base, i);
-        if (!g_hash_table_contains(paired, row) && (!rule || sp_row_is_baseline(row, rule)))
+        if (g_hash_table_contains(paired, row))
+            continue;
+        if (!rule || (sp_row_is_baseline(row, rule) && !sp_partners_were_left_out(base, rule, row)))
             sp_comparison_add_pair(comparison, row, NULL);
     }
 }

@@ -99,16 +99,19 @@ static void search_rows(SpCommonSet *common, const GPtrArray *rows, SpAxes keep,
         sort_out(common, &search, members->pdata[i], others, notes);
 }
 
-/* An axis with one value in each group describes the groups, and not their members. */
+/* An axis with one value in each group describes the groups, and not their members. One with
+ * another value in each row, such as a batch job's number, describes neither. */
 static SpAxes axes_of_members(const SpResults *results, SpAxes keep)
 {
     SpAxes axes =
         sp_results_name_axes(results) & ~keep & ~(SpAxes)sp_job_set_repeat_axes(results->jobs);
     SpAxes outer = keep & ~SP_INNER_AXES;
     guint n_groups = sp_count_parts(results->rows, outer);
+    guint n_members = sp_count_parts(results->rows, outer | axes);
     for (guint axis = 0; axis < results->jobs->axes->len; axis++) {
         if ((axes & SP_AXIS_BIT(axis)) &&
-            sp_count_parts(results->rows, outer | SP_AXIS_BIT(axis)) == n_groups)
+            (sp_count_parts(results->rows, outer | SP_AXIS_BIT(axis)) == n_groups ||
+             sp_count_parts(results->rows, SP_AXIS_BIT(axis)) == n_members))
             axes &= ~SP_AXIS_BIT(axis);
     }
     return axes;

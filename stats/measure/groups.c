@@ -268,7 +268,7 @@ SpResults *sp_average_repeats(SpResults *results, SpAxes repeats, SpAxes named, 
 
 SpResults *sp_summarize_groups(SpResults *results, SpAxes keep, const char *summary, SpNotes *notes)
 {
-    SpGrouping grouping = {keep, .takes_common_set = true, .combine = summarize, .data = summary,
-                           .summary = summary};
+    SpGrouping grouping = {keep, .takes_common_set = !results->meets_another_sweep,
+                           .combine = summarize, .data = summary, .summary = summary};
     return sp_collapse(results, &grouping, notes);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "jobs/filter.h"
 #include "stats/measure/formula.h"
 #include "stats/measure/likeness.h"
 #include "util/text.h"
@@ -71,7 +72,21 @@ static bool was_left_out(const SpJobSet *jobs, guint axis, const SpJob *baseline
         g_strdup_printf("%.*s%.*s%s", (int)own->name_start, baseline->name,
                         (int)(wanted->name_end - wanted->name_start),
                         other->name + wanted->name_start, baseline->name + own->name_end);
-    return g_hash_table_contains(jobs->left_out, name);
+    return sp_filters_leave_out(jobs, name);
+}
+
+bool sp_partners_were_left_out(const SpResults *results, const SpBaselineRule *rule,
+                               const SpRow *baseline)
+{
+    if (rule->axis >= SP_MAX_AXES)
+        return false;
+    for (guint i = 0; i < results->rows->len; i++) {
+        const SpRow *row = sp_results_row(results, i);
+        if (!sp_row_is_baseline(row, rule) &&
+            !was_left_out(results->jobs, rule->axis, baseline->job, row->job))
+            return false;
+    }
+    return true;
 }
 
 SpHole sp_find_hole(const SpResults *results, const SpBaselineRule *rule, SpAxes ignored)

@@ -21,6 +21,10 @@ static inline bool sp_row_is_baseline(const SpRow *row, const SpBaselineRule *ru
  * all, or if a row could have two. */
 GPtrArray *sp_find_baselines(const SpResults *results, const SpBaselineRule *rule, GError **error);
 
+/* Whether filters removed every job that would have met this baseline. */
+bool sp_partners_were_left_out(const SpResults *results, const SpBaselineRule *rule,
+                               const SpRow *baseline);
+
 /* A baseline that lacks a partner for one value of the rule's axis, which other baselines have. */
 typedef struct {
     const SpRow *baseline; /* NULL if there is no hole */

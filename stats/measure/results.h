@@ -18,6 +18,8 @@ typedef struct SpResults {
     bool needs[SP_SOURCES];  /* the sources that a row's status is about */
     bool formulas_use_costs; /* so that values from the statistics rest on the profiles too */
     bool has_every_stat;     /* none was named, so gaps in one are worth no warning */
+    bool
+        meets_another_sweep; /* each row is held to its namesake there, and not to its neighbours */
     bool is_grouped;
     bool has_front;      /* sp_mark_pareto_front() has been through it */
     bool has_samples;    /* each value is the mean of the row's members, which are repeats */

@@ -145,6 +145,31 @@ static SpAxes weighted_axes(const SpResults *runs, const SpShaping *shaping, SpA
     return (points | repeats) && !shaping->has_group_by ? outer : shaping->named;
 }
 
+/* Repeats of a point share its weight. Weights by job may have been shared out already, or be those
+ * of points that are marked as repeats, so there the sums must call for it. */
+static bool repeats_share_weights(const SpResults *runs, const SpShaping *given,
+                                  const SpShaping *shared, SpAxes repeats)
+{
+    if (!shared->weights.copies || given->weight_axis)
+        return shared->weights.copies && !(given->weight_axis & repeats);
+    SpWeightFit before = sp_fit_weights(runs, &given->weights, weighted_axes(runs, given, repeats));
+    SpWeightFit after =
+        sp_fit_weights(runs, &shared->weights, weighted_axes(runs, shared, repeats));
+    return before.exceeds_whole ||
+           (before.falls_short && !after.falls_short && !after.exceeds_whole);
+}
+
+static SpResults *weigh(SpResults *runs, const SpShaping *given, SpAxes repeats, SpNotes *notes)
+{
+    g_autoptr(GHashTable) copies = repeats ? sp_count_copies(runs, &given->weights, repeats) : NULL;
+    SpShaping shared = *given;
+    shared.weights.copies = copies;
+    const SpShaping *shaping =
+        repeats_share_weights(runs, given, &shared, repeats) ? &shared : given;
+    return sp_weigh(runs, shaping->query, &shaping->weights, weighted_axes(runs, shaping, repeats),
+                    notes);
+}
+
 /* If the repeats are all that the groups collapse, they are the members of those groups. An axis
  * that a filter left one value of still counts, or the filter would change what a sum adds. */
 static bool groups_are_of_repeats(const SpResults *runs, const SpShaping *shaping, SpAxes repeats)
@@ -167,8 +192,7 @@ SpResults *sp_shape_experiments(SpResults *runs, const SpShaping *shaping, SpNot
     SpResults *results = sp_results_ref(runs);
     SpAxes repeats = shaping->repeats & ~shaping->named;
     if (shaping->weights.by_job)
-        sp_results_advance(&results, sp_weigh(results, shaping->query, &shaping->weights,
-                                              weighted_axes(runs, shaping, repeats), notes));
+        sp_results_advance(&results, weigh(results, shaping, repeats, notes));
     if (shaping->with_shares && !shares_come_last(shaping))
         sp_results_advance(&results, sp_add_shares(results));
     if (repeats && !shaping->weights.by_job && !groups_are_of_repeats(runs, shaping, repeats))

@@ -12,9 +12,41 @@ typedef struct {
     const SpJobWeights *weights;
 } Weighing;
 
-static double weight_of(const SpJobWeights *weights, const SpRow *row)
+static double given_weight(const SpJobWeights *weights, const SpRow *row)
 {
     return *(const double *)g_hash_table_lookup(weights->by_job, row->job->name);
+}
+
+/* What part of its point a run is. */
+static double part_of(const SpJobWeights *weights, const SpRow *row)
+{
+    if (!weights->copies)
+        return 1;
+    return 1.0 / GPOINTER_TO_UINT(g_hash_table_lookup(weights->copies, row->job));
+}
+
+static double weight_of(const SpJobWeights *weights, const SpRow *row)
+{
+    return given_weight(weights, row) * part_of(weights, row);
+}
+
+GHashTable *sp_count_copies(const SpResults *results, const SpJobWeights *weights, SpAxes repeats)
+{
+    SpAxes others = sp_results_name_axes(results) & ~repeats;
+    g_autoptr(GPtrArray) points =
+        sp_partition(results->rows, others | SP_AXIS_BIT(SP_AXIS_UNNAMED));
+    g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < points->len; i++) {
+        const GPtrArray *rows = points->pdata[i];
+        guint count = sp_count_parts(rows, SP_AXIS_BIT(SP_AXIS_JOB));
+        for (guint j = 0; j < rows->len; j++) {
+            const SpRow *row = rows->pdata[j];
+            if (given_weight(weights, row) != given_weight(weights, rows->pdata[0]))
+                return NULL;
+            g_hash_table_insert(copies, (SpJob *)row->job, GUINT_TO_POINTER(count));
+        }
+    }
+    return g_steal_pointer(&copies);
 }
 
 /* Half a unit in the last place that was written. Weights of one decimal are taken as exact. */
@@ -29,7 +61,7 @@ static double rounding_of(double weight)
 typedef struct {
     double sum;
     double rounding;
-    guint n_jobs;
+    double n_points;
 } Total;
 
 /* A job counts once, however many rows it has. */
@@ -41,8 +73,8 @@ static Total total_weight(const SpJobWeights *weights, const GPtrArray *rows)
         if (i > 0 && all[i]->job == all[i - 1]->job)
             continue;
         total.sum += weight_of(weights, all[i]);
-        total.rounding += rounding_of(weight_of(weights, all[i]));
-        total.n_jobs++;
+        total.rounding += rounding_of(given_weight(weights, all[i])) * part_of(weights, all[i]);
+        total.n_points += part_of(weights, all[i]);
     }
     total.rounding = CLAMP(total.rounding, LEAST_ROUNDING, MOST_ROUNDING);
     return total;
@@ -55,7 +87,8 @@ SpWeightFit sp_fit_weights(const SpResults *results, const SpJobWeights *weights
     for (guint i = 0; i < groups->len; i++) {
         Total total = total_weight(weights, groups->pdata[i]);
         fit.exceeds_whole |= total.sum > 1 + total.rounding;
-        fit.has_several |= total.n_jobs > 1;
+        fit.falls_short |= total.sum < 1 - total.rounding;
+        fit.has_several |= round(total.n_points) > 1;
     }
     return fit;
 }

@@ -66,6 +66,8 @@ static bool group_sides(const SpStudy *study, SpResults *tables[SP_SIDES], SpNot
     if (!experiments)
         return false;
     sp_set_aside_unsound_pairs(experiments);
+    if (tables[SP_BASE])
+        tables[SP_BASE]->meets_another_sweep = tables[SP_NEW]->meets_another_sweep = true;
     for (SpSide side = 0; side < SP_SIDES; side++) {
         if (tables[side])
             sp_results_advance(&tables[side],

@@ -21,6 +21,25 @@ bool sp_formulas_use(const SpStatsRequest *request, SpFamily family)
     return false;
 }
 
+bool sp_formulas_mix_sources(const SpStatsRequest *request)
+{
+    const GArray *terms = request->query->terms;
+    g_autofree unsigned *sources = g_new0(unsigned, terms->len + 1); /* a bit for each */
+    for (guint i = 0; i < terms->len; i++) {
+        const SpTerm *term = sp_term_at(terms, i);
+        if (sp_term_is_operation(term))
+            sources[i] = sources[term->left] | sources[term->right];
+        else if (term->kind == SP_TERM_AT)
+            sources[i] = sources[term->left];
+        else if (term->kind == SP_TERM_STAT || term->kind == SP_TERM_QUANTITY ||
+                 sp_term_is_glob(term))
+            sources[i] = 1U << sp_family_source(check_of(request, i).family);
+        if (sources[i] == (1U << SP_FROM_STATS | 1U << SP_FROM_PROFILES))
+            return true;
+    }
+    return false;
+}
+
 /* By names that GLib has interned, as they must outlast the table that they came from. */
 static void add_to(GArray *stats, GHashTable *places, const char *name, const char *unit,
                    SpValue value)

@@ -14,6 +14,9 @@ static inline bool sp_formulas_use_costs(const SpStatsRequest *request)
            sp_formulas_use(request, SP_FAMILY_INSTRUCTION);
 }
 
+/* Whether one formula has both a cost and a stat among its operands. */
+bool sp_formulas_mix_sources(const SpStatsRequest *request);
+
 /* Appends an SpSavedStat to `stats` for each cost of `row` that the formulas name. */
 void sp_list_cost_operands(GArray *stats, const SpStatsRequest *request, const SpResults *results,
                            const SpRow *row);

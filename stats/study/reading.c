@@ -99,6 +99,7 @@ static bool read_runs(SpStudy *study, SpSide side, GError **error)
     }
     if (sp_formulas_use_costs(study->stats)) {
         study->stats->has_only_costs = !sp_side_has_stats(study, side);
+        study->stats->mixes_costs_with_stats = sp_formulas_mix_sources(study->stats);
         pass.sweep.prepare_stats = prepare_stats;
         reads_stats = reads_profiles = true;
     }

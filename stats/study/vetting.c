@@ -205,7 +205,7 @@ static bool check_no_hole(const SpStudy *study, GError **error)
     return !hole.baseline || gets_a_verdict ||
            sp_fail(error,
                    "a check must see every job, but '%s' has no partner with %s=%s; if that is "
-                   "as it should be, check the others with --where",
+                   "as it should be, --exclude the name that it would have",
                    hole.baseline->name, sp_axis_name(side->jobs, rule->axis), hole.value);
 }
 

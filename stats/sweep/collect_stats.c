@@ -44,8 +44,9 @@ static bool check_profile_fits(const Collector *collector, const SpDump *dump, G
     SpDumpSpan span = sp_dump_span(dump);
     double start = sp_value_to_double(span.start);
     double end = sp_value_to_double(span.end);
-    bool may_be_a_part = run->n_dumps > 1 || collector->request->dump.text;
-    if (!may_be_a_part || !((double)run->profiled_ticks > TICKS_SLACK * (end - start)))
+    bool may_be_a_part = run->n_dumps > 1 || collector->request->dump.text || start > 0;
+    if (!collector->request->mixes_costs_with_stats || !may_be_a_part ||
+        !((double)run->profiled_ticks > TICKS_SLACK * (end - start)))
         return true;
     return sp_fail_at(error, collector->path, dump->line,
                       "the profile covers more than this dump, so a formula can't mix the two; "

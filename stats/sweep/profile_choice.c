@@ -63,6 +63,8 @@ static bool choose_cpus(SpProfileRequest *request, const char *text, GError **er
     const char *last = dot ? dot + 1 : text;
     if (g_str_equal(last, "user") || g_str_equal(last, "kernel"))
         request->mode = last;
+    if (request->mode && g_strcmp0(request->read.split, "mode") != 0)
+        return sp_fail(error, "-C %s needs --split mode", text);
     if (request->mode == text)
         return true;
     g_autofree char *numbers = g_strndup(text, request->mode ? (size_t)(dot - text) : strlen(text));

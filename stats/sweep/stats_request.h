@@ -21,9 +21,10 @@ typedef struct {
     bool optional; /* a run with no statistics is `missing`, but no damage, and nothing is said */
     bool lenient;  /* a name that no run has doesn't fail the sweep: see sp_stats_request_check() */
     bool delta;
-    bool sum_dumps;      /* the chosen dumps are one region, and so one row */
-    bool weighted;       /* the rows keep their operands, for sp_formulas_weigh() */
-    bool keeps_operands; /* they do so without being weighted */
+    bool sum_dumps;              /* the chosen dumps are one region, and so one row */
+    bool weighted;               /* the rows keep their operands, for sp_formulas_weigh() */
+    bool keeps_operands;         /* they do so without being weighted */
+    bool mixes_costs_with_stats; /* in one formula */
     bool has_only_costs; /* no run has statistics, and the formulas name costs of profiles */
     bool explain;
     bool want_cpus; /* the rows say which CPUs ran */

@@ -1,8 +1,9 @@
 """Values that take several runs: at(), and SimPoints' weights in each form."""
 import json
+import shutil
 
 from stats_support import cpu, dump
-from support import CliTest, by, dat_text
+from support import CliTest, by, dat_text, parse_csv
 
 
 class RunsTest(CliTest):
@@ -165,6 +166,28 @@ class Weights(RunsTest):
                 self.assertEqual((row["status"], float(row["cpi"])), (status, 2), (weight, file))
         rows = self.rows("stats", "runs", "--pattern", "x/{b}_{point}", "--weights", "w.csv")
         self.assertEqual([row["status"] for row in rows], ["partial", "partial"])
+
+    def test_repeats_share_their_points_weight(self):
+        def status_and_cpi(file):
+            result = self.call("stats", "runs", "--pattern", "{b}_{p}/{seed}", "--repeat", "seed",
+                               "--weights", file, "-s", "cpi", "--format", "csv")
+            self.assertNotIn("renormalised", result.stderr)
+            row, = parse_csv(result.stdout)
+            return row["status"], float(row["cpi"])
+
+        points = {"mcf_0": (0.75, 1), "mcf_1": (0.25, 3)}
+        self.write("w.json", '{"mcf": {"0": 0.75, "1": 0.25}}')
+        for seeds, status, cpi in ("12", "ok", 1.5), ("1", "ok", 1.5), ("", "partial", 1):
+            shutil.rmtree(self.dir / "runs", ignore_errors=True)
+            jobs = [("mcf_0", "1"), ("mcf_0", "2"), *(("mcf_1", seed) for seed in seeds)]
+            for point, seed in jobs:
+                self.run_of(f"{point}/{seed}", cycles=1000 * points[point][1])
+            self.write("w.csv", "".join(f"{p}/{seed},{points[p][0]}\n" for p, seed in jobs))
+            self.assertEqual(status_and_cpi("w.csv"), (status, cpi), seeds)
+            if seeds:
+                self.assertEqual(status_and_cpi("w.json"), (status, cpi), seeds)
+        self.call("check", "runs", "--pattern", "{b}_{p}/{seed}", "--repeat", "seed", "--weights",
+                  "w.json", "--max", "cpi=2", status=1)
 
     def test_one_benchmark_needs_no_pattern(self):
         self.make_bench("mcf", [2, 0, 1])

@@ -1,4 +1,5 @@
 """A gate passes only on evidence: each way in which it could pass without any."""
+import itertools
 import json
 import os
 
@@ -160,8 +161,29 @@ class Cpus(Gate):
             self.call("check", *sweep, *flags, "--where", "bench=a")
             self.call("check", *sweep, *flags, "--where", "design=base,x")
             self.refusal("check", *sweep, *flags, "--where", "design=base")
-        self.run_of("runs/y/b", core(150, 100))
-        self.call("check", *sweep, "--baseline", "design=base", *IPC, "--exclude", "y/b")
+            self.call("check", *sweep, *flags, "--exclude", "y/b")
+            self.call("check", *sweep, *flags, "--exclude", "y/b|x/")
+
+    def test_groups_meet_their_namesakes_over_all_that_both_sides_have(self):
+        for side, name in itertools.product(("base", "new"), ("x/a", "x/b", "y/a")):
+            self.run_of(f"{side}/{name}", core(50 if (side, name) == ("new", "x/b") else 100, 100))
+        rows = self.rows("check", "base", "new", "--pattern", "{design}/{bench}", "--group-by",
+                         "design", *IPC, status=1)
+        self.assertEqual([cells(row, "job", "new", "verdict") for row in rows],
+                         [("x", "0.75", "fail"), ("y", "1", "pass")])
+
+    def test_an_axis_that_numbers_the_runs_hides_no_lost_benchmark(self):
+        for number, (name, insts) in enumerate({"x/a": 200, "x/b": 50, "y/a": 200}.items()):
+            self.run_of(f"runs/{name}/job{number}", core(insts, 100))
+        rows = self.rows("stats", "runs", "--pattern", "{design}/{bench}/job{id}", "--group-by",
+                         "design", "-s", "ipc")
+        self.assertEqual([cells(row, "status", "ipc") for row in rows], [("partial", "2")] * 2)
+
+    def test_a_link_to_a_log_that_is_gone_is_no_run(self):
+        for side in "base", "new":
+            self.run_of(f"{side}/a", core(100, 100))
+        os.symlink("gone", self.dir / "new/latest.log")
+        self.call("check", "base", "new", *IPC)
 
     def test_a_core_can_be_chosen(self):
         self.run_of("runs/a", {**core(70, 100, "system.cpu0"), **core(24, 100, "system.cpu1")})
@@ -200,6 +222,10 @@ class Profiles(Gate):
         row, = self.rows(*flags, "--dump", "2", "--from-tick", 2000, "--to-tick", 4000)
         self.assertEqual(row["x"], "200")
         self.assertEqual(self.rows(*flags, "--dump", "all", "--sum-dumps")[0]["x"], "100")
+        self.dumps("run", timed(10, 4, 8))
+        self.assertIn("--from-tick 2000", self.refusal(*flags))
+        row, = self.rows("stats", "run", "-s", "insts", "-s", "x = {symbol:fib} / 1000")
+        self.assertEqual(row["x"], "4")
 
     def test_a_profile_with_gaps_is_compared_but_passes_no_gate(self):
         sample = "app 1 1.0: {} cycles:\n\t1 parse (m)\n\n"

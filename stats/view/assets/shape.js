@@ -300,11 +300,13 @@ function summarizeGroups(results, axes, groupBy, summary) {
   const groups = partition(results.rows, keyOn(keep));
   // Groups of one group each would only lose n and the spread.
   if (results.isGrouped && groups.length === members.length) return { ...results, axes: keep };
-  // An axis with one value in each group describes the groups, and not their members.
-  const tellsMembersApart = (/** @type {number} */ axis) =>
-    groups.some((rows) => rows.some(({ job }) => job.values[axis] !== rows[0].job.values[axis]));
-  const others = results.axes.filter(
-    (axis) => !axes[axis].fromConfig && !axes[axis].isRepeat && tellsMembersApart(axis)
+  // An axis with one value in each group describes the groups, and not their members. One with
+  // another value in each row, such as a batch job's number, describes neither.
+  const named = results.axes.filter((axis) => !axes[axis].fromConfig && !axes[axis].isRepeat);
+  const count = (/** @type {number[]} */ some) => partition(results.rows, keyOn(some)).length;
+  const nMembers = count([...keep, ...named]);
+  const others = named.filter(
+    (axis) => count([...keep, axis]) > groups.length && count([axis]) < nMembers
   );
   const nameOf = (/** @type {Row} */ row) => labelOn(row, keep);
   const common = findCommonSet(results, keep, others);
