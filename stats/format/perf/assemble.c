@@ -114,6 +114,14 @@ static void add_costs(const Assembly *assembly, SpCosts *costs, size_t row, SpMe
                      sp_costs_get(tallied, from, SP_PERF_SAMPLES));
 }
 
+/* A sample may have neither a command nor frames. */
+static SpNodeId or_unknown(SpProfile *part, SpNodeId node)
+{
+    if (node != SP_ROOT_NODE)
+        return node;
+    return sp_call_tree_child(&part->tree, node, sp_symbols_add(&part->symbols, (SpSpan){0}));
+}
+
 /* Copies a command, frame or source line under `parent`, and returns the node that it is in. */
 static SpNodeId copy_node(const Assembly *assembly, SpNodeId from, SpProfile *part, SpNodeId parent,
                           SpMetricId metric)
@@ -123,8 +131,9 @@ static SpNodeId copy_node(const Assembly *assembly, SpNodeId from, SpProfile *pa
     uint32_t line = sp_symbols_line(&tally->symbols, symbol);
     SpNodeId node = parent;
     if (line) {
+        node = or_unknown(part, parent);
         uint32_t file = sp_strings_add(&part->lines.files, sp_span_of(name_of(tally, from)));
-        SpSourceLine place = {part->tree.nodes[parent].symbol, file, line};
+        SpSourceLine place = {part->tree.nodes[node].symbol, file, line};
         add_costs(assembly, &part->lines.self, sp_line_costs_row(&part->lines, place), metric,
                   from);
     } else if (!is_absent(tally, from)) {
@@ -132,13 +141,8 @@ static SpNodeId copy_node(const Assembly *assembly, SpNodeId from, SpProfile *pa
         node = sp_call_tree_child(&part->tree, parent, symbol);
     }
 
-    if (sp_costs_get(&tally->tree.self, from, SP_PERF_SAMPLES)) {
-        SpNodeId owner = node;
-        if (owner == SP_ROOT_NODE) /* a sample with neither command nor frames */
-            owner =
-                sp_call_tree_child(&part->tree, node, sp_symbols_add(&part->symbols, (SpSpan){0}));
-        add_costs(assembly, &part->tree.self, owner, metric, from);
-    }
+    if (sp_costs_get(&tally->tree.self, from, SP_PERF_SAMPLES))
+        add_costs(assembly, &part->tree.self, or_unknown(part, node), metric, from);
     return node;
 }
 
