@@ -16,7 +16,7 @@ from typing import Any
 
 from SCons.Script import ARGUMENTS, COMMAND_LINE_TARGETS, Environment, Exit, SetOption
 
-VERSION = "1.0.0"
+VERSION = "2.0.0"
 LIBRARIES = "glib-2.0 yaml-0.1 libisal libzstd simdjson libdw libprotobuf-c"
 WARNINGS = "-Wall -Wextra -Wconversion -Wshadow -Wvla"
 CHECKED = "-O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all"

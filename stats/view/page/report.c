@@ -74,10 +74,13 @@ static bool make_tables(SpReport *report, GError **error)
     sp_results_forget_steps(report->run_categories);
     if (!report->run_categories || (!study->reads_stats && !study->flags.compare.stats))
         return report->run_categories != NULL;
-    report->run_stats = sp_study_table(study, SP_WEIGHED, &unsaid, error);
-    report->stats =
-        report->run_stats ? sp_study_table(study, SP_SHAPED, &report->notes, error) : NULL;
-    return report->stats != NULL;
+    report->stats = sp_study_table(study, SP_SHAPED, &report->notes, error);
+    if (!report->stats)
+        return false;
+    report->run_stats = report->stats->is_grouped || report->stats->baseline
+                            ? sp_study_table(study, SP_WEIGHED, &unsaid, error)
+                            : sp_results_ref(report->stats);
+    return report->run_stats != NULL;
 }
 
 SpReport *sp_report_read(SpStudy *study, SpOptionalCount n_functions, GError **error)
