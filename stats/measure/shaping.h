@@ -21,18 +21,18 @@ typedef struct {
     SpAxes named;   /* some flag needs these, so they stay */
     SpBaselineRule normalize;
     SpBaselineRule baseline; /* of a comparison inside the sweep */
-    bool has_groups;
-    bool has_group_by;
     SpAxes group_by;
     const char *summary; /* NULL for the usual one */
-    bool has_pivot;
     guint pivot;
+    bool has_groups;
+    bool has_group_by;
+    bool has_pivot;
 
     /* The caller sets these. */
+    bool with_shares;
     SpJobWeights weights; /* its table is NULL without weights, and is freed with the shape */
     SpAxes weight_axis;
     const SpStatQuery *query;
-    bool with_shares;
 } SpShaping;
 
 /* Checks the flags before any run is read. `baseline` is the text of --baseline, or NULL. */
