@@ -61,11 +61,16 @@ static bool is_whole_object(const SpSettingChange *change)
     return !is_two_sided(change) && g_str_has_suffix(change->name, ".type");
 }
 
+bool sp_setting_tells(const SpSettingChange *change)
+{
+    return !change->is_echo && (is_two_sided(change) || is_whole_object(change));
+}
+
 static int rank_of(const SpSettingChange *change)
 {
-    if (change->is_echo)
-        return 2;
-    return is_two_sided(change) || is_whole_object(change) ? 0 : 1;
+    if (sp_setting_tells(change))
+        return 0;
+    return change->is_echo ? 2 : 1;
 }
 
 static int most_telling_first(const void *a, const void *b)

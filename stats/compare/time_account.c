@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "stats/compare/settings.h"
 #include "stats/measure/stat_names.h"
 
 #define LARGE_SHARE 0.2 /* of the largest cause, from which another gets clues too */
@@ -157,10 +158,7 @@ static void add_settings(SpTimeCause *cause, const SpYamlNode *globs, const GArr
 {
     for (guint i = 0; i < settings->len; i++) {
         SpSettingChange *setting = &g_array_index(settings, SpSettingChange, i);
-        /* An object that only one side has is named by its type alone. */
-        bool tells = (setting->value[SP_BASE] && setting->value[SP_NEW]) ||
-                     g_str_has_suffix(setting->name, ".type");
-        if (!setting->is_echo && tells && rank_of(globs, setting) >= 0)
+        if (sp_setting_tells(setting) && rank_of(globs, setting) >= 0)
             g_ptr_array_add(cause->settings, setting);
     }
     g_ptr_array_sort_with_data(cause->settings, compare_settings, (void *)globs);

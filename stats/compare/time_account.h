@@ -37,7 +37,7 @@ typedef struct SpTimeAccount {
     GArray *causes;     /* of SpTimeCause, from the one that did most to bring the change about */
 } SpTimeAccount;
 
-/* `settings` is an array of SpSettingChange. NULL if the two count time in unlike ticks. */
+/* `settings` is an array of SpSettingChange. NULL if only one side counts time in cycles. */
 SpTimeAccount *sp_time_account_new(const SpTimeReader *reader, const SpTimeFacts read[SP_SIDES],
                                    const GArray *settings);
 void sp_time_account_free(SpTimeAccount *account);

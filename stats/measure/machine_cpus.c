@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "jobs/cpus.h"
 #include "stats/measure/formula.h"
 
 /* A CPU counts a cycle or two more or less than the time that it ran for. */
@@ -31,15 +32,6 @@ bool sp_cpu_is_virtual(const SpPart *cpu)
            (sp_part_has(cpu, SP_ROLE_VM_EXITS) || !is_positive(cpu, SP_ROLE_CYCLES));
 }
 
-static bool has_number(const GArray *numbers, uint64_t number)
-{
-    for (guint i = 0; i < numbers->len; i++) {
-        if (g_array_index(numbers, uint64_t, i) == number)
-            return true;
-    }
-    return false;
-}
-
 static GPtrArray *chosen_cpus(SpMachine *machine)
 {
     const GArray *wanted = machine->scope.cpu_numbers;
@@ -47,14 +39,14 @@ static GPtrArray *chosen_cpus(SpMachine *machine)
     GPtrArray *cpus = g_ptr_array_new();
     for (guint i = 0; i < machine->parts->len; i++) {
         const SpPart *part = sp_machine_part(machine, i);
-        if (sp_part_is_cpu(part) && (!wanted || has_number(wanted, part->owner->number))) {
+        if (sp_part_is_cpu(part) && (!wanted || sp_cpu_list_has(wanted, part->owner->number))) {
             g_ptr_array_add(cpus, (void *)part);
             g_array_append_val(found, part->owner->number);
         }
     }
     for (guint i = 0; wanted && i < wanted->len; i++) {
         uint64_t number = g_array_index(wanted, uint64_t, i);
-        if (!has_number(found, number)) {
+        if (!sp_cpu_list_has(found, number)) {
             sp_machine_hint(
                 machine, "the ready formulas are empty where a run has no CPU %" G_GUINT64_FORMAT,
                 number);
